@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - apps/*
+
+allowBuilds:
+  node: true
+  esbuild: false
+  "@anthropic-ai/claude-code": false

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const fuzzSeconds = Number(process.env.FUZZ_SECONDS ?? 0);
 

@@ -1,0 +1,10 @@
+export { StoreError, type StoreErrorCode } from "./errors.ts";
+export type { Files } from "./files.ts";
+export type { Log, LogOptions } from "./log.ts";
+export { createMemoryStore, memoryFiles } from "./memory.ts";
+export type { Schema } from "./schema.ts";
+export type { Scope } from "./scope.ts";
+export { stateFolder } from "./state-folder.ts";
+export { createStore, type Store, type StoreOptions } from "./store.ts";
+export type { Table, TableOptions } from "./table.ts";
+export type { Value, ValueOptions } from "./value.ts";

@@ -1,0 +1,2 @@
+export { type ScriptedCodex, type ScriptedCodexOptions, scriptedCodex } from "./codex.ts";
+export { type ModelRequest, type Script, type ScriptedServer, type Step, scriptedServer } from "./server.ts";

@@ -1,0 +1,44 @@
+import * as z from "zod/mini";
+import { parseJson } from "./events.ts";
+import { save } from "./folder.ts";
+import { type Exit, type Launch, spawnCodex } from "./process.ts";
+import { optional, type Switch, setting, toArgs } from "./switches.ts";
+
+const CATALOG_TIMEOUT_MS = 5000;
+
+/**
+ * MCP servers can only be turned off by name, and only Codex knows those of every config layer.
+ * Listing contacts the enabled HTTP servers, so the `known` ones are already off for it.
+ */
+export async function serversOff(launch: Launch, settings: Switch[], known: string[]): Promise<Switch | Exit> {
+  const exit = await spawnCodex(launch, ["mcp", "list", "--json", ...toArgs([...settings, disable(known)])]);
+  const { data } = z.array(z.object({ name: z.string() })).safeParse(parseJson(exit.stdout));
+  return data ? disable(data.map(({ name }) => name)) : exit;
+}
+
+/**
+ * The tools that no setting turns off come from the model's catalog entry, and are most of a request.
+ * So Codex is given its own catalog back without them, or nothing if that cannot be had.
+ */
+export async function modelToolsOff(launch: Launch): Promise<Switch[]> {
+  const signal = AbortSignal.any([launch.signal, AbortSignal.timeout(CATALOG_TIMEOUT_MS)]);
+  const { stdout } = await spawnCodex({ ...launch, signal }, ["debug", "models"]);
+  const { data } = z.looseObject({ models: z.array(z.looseObject({})) }).safeParse(parseJson(stdout));
+  if (!data?.models.length) return [];
+  const models = data.models.map((model) => ({ ...model, ...NO_TOOLS }));
+  const file = await save(launch.folder, "models.json", JSON.stringify({ ...data, models }));
+  return [optional(setting("model_catalog_json", file))];
+}
+
+const NO_TOOLS = {
+  tool_mode: undefined,
+  apply_patch_tool_type: null,
+  experimental_supported_tools: [],
+  supports_search_tool: false,
+};
+
+// One inline table, because a dotted key cannot spell a name that has a dot in it.
+const disable = (names: string[]): Switch => ({
+  name: "mcp_servers",
+  args: ["-c", `mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`],
+});

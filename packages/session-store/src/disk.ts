@@ -15,7 +15,8 @@ export function openDisk(files: Files) {
       (await unlessMissing("replace", to, () => files.rename(from, to).then(() => true))) ?? false,
     write: (path: string, text: string) =>
       files.write(path, text).catch((error) => {
-        throw explain("write", path, error);
+        // The folder is what needs repair, and naming it keeps the message the same from one failure to the next.
+        throw explain("write in", path.slice(0, path.lastIndexOf("/")), error);
       }),
   };
 }
@@ -24,7 +25,7 @@ async function unlessMissing<T>(verb: string, path: string, call: () => Promise<
   try {
     return await call();
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return undefined;
+    if (errnoOf(error, path) === "ENOENT") return undefined;
     throw explain(verb, path, error);
   }
 }
@@ -46,16 +47,18 @@ const causes: Record<string, [StoreErrorCode, string]> = {
 };
 
 function explain(verb: string, path: string, cause: unknown): StoreError {
-  const errno = errnoOf(cause);
+  const errno = errnoOf(cause, path);
   const [code, reason] = causes[errno] ?? ["io"];
   const detail = reason ? `${reason} (${errno})` : messageOf(cause);
   return new StoreError(code, `Cannot ${verb} ${path}: ${detail}`, { cause });
 }
 
-/** Claude Code gives the errno only in the message, after the path, which may look like one too. */
-function errnoOf(error: unknown): string {
+/** Claude Code gives the errno only in the message, after the path, which may hold such a word too. */
+function errnoOf(error: unknown, path: string): string {
   const { code } = Object(error);
   if (typeof code === "string" && /^E[A-Z]+$/.test(code)) return code;
-  const words = messageOf(error).match(/(?<![\w/\\])E[A-Z]{2,}(?![\w/\\])/g);
+  const words = messageOf(error)
+    .replaceAll(path, "")
+    .match(/\bE[A-Z]{2,}\b/g);
   return words?.at(-1) ?? "";
 }

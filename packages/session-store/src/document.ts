@@ -28,6 +28,8 @@ const MAX_ATTEMPTS = 500;
 /** For this many pauses, about 40 ms in all, a writer gives way to earlier ones. Then it takes them for dead. */
 const PATIENCE = 8;
 const MAX_PAUSE_MS = 16;
+/** A write that began this long ago is not waited for at all. */
+const STALE_MS = 2000;
 
 /** A file that many processes replace atomically and without a lock. The README has the argument. */
 export class Document {
@@ -97,7 +99,8 @@ export class Document {
     // Taking a rival's draft away makes its rename fail. If it has renamed already, the second read shows that.
     const names = await disk.list(this.#folder);
     const rivals = this.#pathsAmong(names, "draft").filter((path) => path !== draft);
-    if (patient && rivals.some((rival) => rival < draft)) return "contended";
+    const stale = this.#pathOf(uniqueId(Date.now() - STALE_MS), "draft");
+    if (patient && rivals.some((rival) => stale < rival && rival < draft)) return "contended";
     for (const rival of rivals) await disk.remove(rival);
     if ((await disk.read(this.path)) !== base) return "outdated";
 

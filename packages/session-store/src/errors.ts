@@ -35,3 +35,7 @@ export function checkLimits(limits: Record<string, number | undefined>): void {
     if (value !== undefined && !(value >= 1)) throw new RangeError(`${name} must be at least 1, but is ${value}.`);
   }
 }
+
+export function checkKey(key: unknown): void {
+  if (typeof key !== "string") throw new TypeError(`An id, name or key must be a string, but is ${String(key)}.`);
+}

@@ -1,7 +1,7 @@
 import type { Document } from "./document.ts";
 import { checkLimits, StoreError } from "./errors.ts";
 import { byteLength, isExpired, type Line, toLine } from "./format.ts";
-import { decode, encode, type Schema } from "./schema.ts";
+import { decode, encode, type Schema, throughJson } from "./schema.ts";
 import { compact, isSegment } from "./segments.ts";
 
 export interface LogOptions<T> {
@@ -73,9 +73,10 @@ export function createLog<T>(document: Document, now: () => number, options: Log
   return {
     async append(...records) {
       if (records.length === 0) return;
+      const copies = records.map(throughJson);
       let added: Line[] | undefined;
       await document.update(async (lines) => {
-        added ??= await toLines(records);
+        added ??= await toLines(copies);
         return compact([...lines, ...added], { maxRecords, maxBytes, ttlMs }, now());
       });
     },

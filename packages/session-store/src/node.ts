@@ -39,7 +39,7 @@ export const nodeFiles: Files = {
       } catch (error) {
         // A sweep may take the new, empty folder away again.
         if (codeOf(error) !== "ENOENT" || retries === 0) throw error;
-        fs.mkdirSync(paths.dirname(path), { recursive: true, mode: 0o700 });
+        makeFolder(paths.dirname(path));
       }
     }
   },
@@ -55,6 +55,17 @@ export const nodeFiles: Files = {
   list: async (folder) => fs.readdirSync(folder),
   modified: async (path) => fs.statSync(path).mtimeMs,
 };
+
+// Node's recursive mkdir never returns where a folder exists yet answers ENOENT, as /proc does.
+function makeFolder(path: string): void {
+  const parent = paths.dirname(path);
+  if (parent !== path && !fs.existsSync(parent)) makeFolder(parent);
+  try {
+    fs.mkdirSync(path, 0o700);
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}
 
 function defaultRoot(name?: string): string {
   const { CLAUDE_PLUGIN_DATA, XDG_STATE_HOME, LOCALAPPDATA, HOME } = process.env;

@@ -40,7 +40,8 @@ async function validate<T>(data: unknown, schema?: Schema<T>): Promise<Result<T>
   }
 }
 
-function throughJson(record: unknown): unknown {
+/** A copy as JSON carries it, which later edits by the caller cannot reach. */
+export function throughJson<T>(record: T): T {
   try {
     if (record === undefined) throw new TypeError("it is undefined");
     return JSON.parse(JSON.stringify(record, refuseLoss));

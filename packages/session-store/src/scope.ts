@@ -1,7 +1,7 @@
+import { claim } from "./claim.ts";
 import { Document, type Host } from "./document.ts";
-import { checkLimits } from "./errors.ts";
 import { createLog, type Log, type LogOptions } from "./log.ts";
-import { hash, safeName } from "./names.ts";
+import { safeName } from "./names.ts";
 import { createTable, type Table, type TableOptions } from "./table.ts";
 import { createValue, type Value, type ValueOptions } from "./value.ts";
 
@@ -14,8 +14,6 @@ export interface Scope {
   claim(key: string, options?: { ttlMs?: number }): Promise<boolean>;
 }
 
-const CLAIMS_PER_FILE = 512;
-
 export function createScope(host: Host, folder: string, onNewFolder: () => Promise<unknown>): Scope {
   const { now } = host;
   const open = (name: string) => new Document(host, folder, name, onNewFolder);
@@ -24,17 +22,6 @@ export function createScope(host: Host, folder: string, onNewFolder: () => Promi
     table: (name, options) => createTable(open(`table-${safeName(name)}`), now, options),
     value: (name, { initial, ...options }) =>
       createValue(createTable(open(`value-${safeName(name)}`), now, options), initial),
-    async claim(key, { ttlMs = Number.POSITIVE_INFINITY } = {}) {
-      checkLimits({ ttlMs });
-      const id = hash(key);
-      // Spread over sixteen files, claims stay cheap however many there are.
-      const claims = createTable<number>(open(`claims-${id.at(-1)}`), now, { maxEntries: CLAIMS_PER_FILE });
-      return claims.update((claimedAt) => {
-        const at = claimedAt.get(id);
-        if (at !== undefined && now() - at < ttlMs) return false;
-        claimedAt.set(id, now());
-        return true;
-      });
-    },
+    claim: (key, options) => claim(open, now, key, options?.ttlMs),
   };
 }

@@ -1,7 +1,7 @@
 import type { Document } from "./document.ts";
-import { checkLimits } from "./errors.ts";
+import { checkKey, checkLimits } from "./errors.ts";
 import { isExpired, type Line, toLine } from "./format.ts";
-import { decode, encode, type Schema } from "./schema.ts";
+import { decode, encode, type Schema, throughJson } from "./schema.ts";
 
 export interface TableOptions<T> {
   /** Entries that it refuses are skipped when read, left as they are by updates, and refused when set. */
@@ -71,7 +71,10 @@ export function createTable<T>(document: Document, now: () => number, options: T
       const lines = (await document.read()).filter(({ fields }) => fields.key === key);
       return (await load(lines)).entries.get(key);
     },
-    set: (key, value) => update((entries) => void entries.set(key, value)),
+    async set(key, value) {
+      const copy = throughJson(value);
+      await update((entries) => entries.set(key, copy));
+    },
     delete: (key) => update((entries) => entries.delete(key)),
     update,
   };
@@ -83,7 +86,7 @@ function watch<T>(entries: Map<string, T>): () => Map<string, T> {
   // Setting an equal value is a write too: it renews the entry.
   Object.defineProperty(entries, "set", {
     value(key: string, value: T) {
-      if (typeof key !== "string") throw new TypeError(`A key must be a string, but is ${String(key)}.`);
+      checkKey(key);
       before.delete(key);
       return Map.prototype.set.call(entries, key, value);
     },

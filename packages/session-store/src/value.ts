@@ -1,4 +1,4 @@
-import type { Schema } from "./schema.ts";
+import { type Schema, throughJson } from "./schema.ts";
 import type { Table } from "./table.ts";
 
 export interface ValueOptions<T> {
@@ -33,7 +33,7 @@ export function createValue<T>(table: Table<T>, initial: T): Value<T> {
         const before = JSON.stringify(current);
         const next = change(current);
         // An unchanged value costs no write.
-        if (next !== current || JSON.stringify(next) !== before) entries.set(KEY, next);
+        if (JSON.stringify(throughJson(next)) !== before) entries.set(KEY, next);
         return next;
       }),
   };

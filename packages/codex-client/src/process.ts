@@ -26,7 +26,7 @@ const MAX_OUTPUT = 32_000_000;
 export async function spawnCodex(
   { path, env, folder, signal }: Launch,
   args: string[],
-  { input = "", onLine }: { input?: string; onLine?: (line: string) => void } = {},
+  { input = "", timeout, onLine }: { input?: string; timeout?: number; onLine?: (line: string) => void } = {},
 ): Promise<Exit> {
   const { execa } = await import("execa");
   function* eachLine(line: unknown) {
@@ -38,6 +38,7 @@ export async function spawnCodex(
     env,
     extendEnv: false,
     input,
+    timeout,
     stdio: ["pipe", onLine ? eachLine : "pipe", "pipe", "pipe"],
     detached: HAS_GROUPS,
     cancelSignal: signal,

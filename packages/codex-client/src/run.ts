@@ -5,7 +5,7 @@ import { inEmptyFolder, save } from "./folder.ts";
 import { type CodexLocation, findCodex } from "./locate.ts";
 import { readReply, strictJsonSchema } from "./schema.ts";
 import { FLAGS, flag, optional, SETTINGS, setting } from "./switches.ts";
-import { modelToolsOff } from "./tools.ts";
+import { modelToolsOff, skillsOff } from "./tools.ts";
 import { type TurnOutcome, takeTurn } from "./turn.ts";
 import { readUserConfig } from "./user-config.ts";
 
@@ -72,7 +72,7 @@ async function ask(
   const flags = [...FLAGS];
   if (model) flags.push(flag(`--model=${model}`));
   if (jsonSchema) flags.push(optional(flag("--output-schema", await save(folder, "schema.json", jsonSchema))));
-  const settings = [...SETTINGS, setting("model_instructions_file", instructionsFile)];
+  const settings = [...SETTINGS, setting("model_instructions_file", instructionsFile), skillsOff(prompt)];
   if (effort) settings.push(optional(setting("model_reasoning_effort", effort)));
   settings.push(...(await modelToolsOff(launch)));
   const onEvent = (event: CodexEvent) => {

@@ -44,6 +44,8 @@ export const SETTINGS: Switch[] = [
     setting("tools.experimental_request_user_input.enabled", false),
     ...["memories", "goals", "shell_snapshot", "image_generation", "sleep_tool"].map(off),
     off("unbounded_connection_retries"),
+    // With no tools to list, this feature sends the instructions twice.
+    off("incremental_tools"),
   ].map(optional),
 ];
 

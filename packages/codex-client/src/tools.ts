@@ -4,7 +4,9 @@ import { save } from "./folder.ts";
 import { type Exit, type Launch, spawnCodex } from "./process.ts";
 import { optional, type Switch, setting, toArgs } from "./switches.ts";
 
-const CATALOG_TIMEOUT_MS = 5000;
+const CATALOG_TIMEOUT_MS = 10_000;
+/** Keeps the argument within the 128 KiB that Linux allows. */
+const MAX_SKILL_NAMES = 1000;
 
 /**
  * MCP servers can only be turned off by name, and only Codex knows those of every config layer.
@@ -21,13 +23,19 @@ export async function serversOff(launch: Launch, settings: Switch[], known: stri
  * So Codex is given its own catalog back without them, or nothing if that cannot be had.
  */
 export async function modelToolsOff(launch: Launch): Promise<Switch[]> {
-  const signal = AbortSignal.any([launch.signal, AbortSignal.timeout(CATALOG_TIMEOUT_MS)]);
-  const { stdout } = await spawnCodex({ ...launch, signal }, ["debug", "models"]);
+  const { stdout } = await spawnCodex(launch, ["debug", "models"], { timeout: CATALOG_TIMEOUT_MS });
   const { data } = z.looseObject({ models: z.array(z.looseObject({})) }).safeParse(parseJson(stdout));
   if (!data?.models.length) return [];
   const models = data.models.map((model) => ({ ...model, ...NO_TOOLS }));
   const file = await save(launch.folder, "models.json", JSON.stringify({ ...data, models }));
   return [optional(setting("model_catalog_json", file))];
+}
+
+/** A `$name` in the prompt, as any shell script has, would make Codex send the user's skill of that name along. */
+export function skillsOff(prompt: string): Switch {
+  const names = [...new Set(prompt.match(/(?<=\$)[a-z][\w:-]{0,63}/gi))].slice(0, MAX_SKILL_NAMES);
+  const entries = names.map((name) => `{name="${name}",enabled=false}`);
+  return optional({ name: "skills.config", args: ["-c", `skills.config=[${entries.join(",")}]`] });
 }
 
 const NO_TOOLS = {

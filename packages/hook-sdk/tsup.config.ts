@@ -1,3 +1,7 @@
 import { library } from "../../tsup.base.ts";
 
-export default library(["src/index.ts"]);
+export default library({
+  index: "src/index.ts",
+  node: "src/node/index.ts",
+  testing: "src/testing/index.ts",
+});

@@ -1,0 +1,57 @@
+import type { Outcome } from "./outcome.ts";
+
+/** What an adapter supplies, so that a handler need not know where it runs. */
+export interface Host {
+  env: Readonly<Record<string, string | undefined>>;
+  /** The folder in which Claude Code was started. Unlike the input's `cwd`, it does not follow `cd`. */
+  projectDir: string;
+  /** Whether the handler runs inside Claude Code, where there is no Node. */
+  inProcess: boolean;
+  /** File access that works inside Claude Code too. */
+  files: Files;
+  /**
+   * Whether Claude had the answer to this earlier tool call when it made the present one. That is false for a call
+   * of the same message. Where it cannot be known, as in a command hook with no transcript, it is true.
+   */
+  hasSeen(toolUseId: string): Promise<boolean>;
+}
+
+/** Paths are absolute and text is UTF-8, at most 4 MiB of it. A failure has its errno as `code`. */
+export interface Files {
+  read(path: string): Promise<string>;
+  /** Writes a whole file, and makes its folders. */
+  write(path: string, text: string): Promise<void>;
+  /** Moves a file in one step, replacing the one at `to`. */
+  rename(from: string, to: string): Promise<void>;
+  /** Removes a file or an empty folder. */
+  remove(path: string): Promise<void>;
+  /** The names in a folder. */
+  list(folder: string): Promise<string[]>;
+  /** Follows symbolic links. Gives `undefined` when nothing is there. */
+  stat(path: string): Promise<FileStat | undefined>;
+}
+
+export interface FileStat {
+  kind: "file" | "dir" | "other";
+  size: number;
+  mtimeMs: number;
+  realPath: string;
+}
+
+const refuse = () => Promise.reject(new Error("These hooks were given no files; pass host.files to handle()."));
+
+/** The host of hooks that are called with no adapter. */
+export const bareHost: Omit<Host, "projectDir"> = {
+  env: {},
+  inProcess: false,
+  files: { read: refuse, write: refuse, rename: refuse, remove: refuse, list: refuse, stat: refuse },
+  hasSeen: async () => true,
+};
+
+/** A handler's second argument. */
+export interface HookContext extends Host {
+  /** Aborts when the handler's time is up or the host gives up on it. */
+  readonly signal: AbortSignal;
+  /** What the handlers before this one answered. */
+  readonly earlier: Outcome;
+}

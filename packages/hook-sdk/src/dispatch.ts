@@ -1,0 +1,118 @@
+import { type Answer, type AnswerKind, deny, keepGoing } from "./answers.ts";
+import { bareHost, type HookContext, type Host } from "./context.ts";
+import { check, select } from "./input.ts";
+import { combine, emptyOutcome, type Outcome, withFault } from "./outcome.ts";
+import { canAnswer } from "./protocol/events.ts";
+import { isObject } from "./protocol/shape.ts";
+import type { Route } from "./types.ts";
+
+export interface HandleOptions {
+  /** By default, no variables, and the input's `cwd` as the project. */
+  host?: Partial<Host>;
+  /** Runs only the handlers of this lane. By default all run, and all are waited for. */
+  lane?: string;
+  signal?: AbortSignal;
+}
+
+type Fields = Record<string, unknown>;
+
+export async function dispatch(
+  routes: readonly Route[],
+  input: unknown,
+  options: HandleOptions = {},
+): Promise<Outcome> {
+  if (!isObject(input) || typeof input.hook_event_name !== "string") {
+    return withFault(emptyOutcome(""), "No hook ran, because the input is not an object with a hook_event_name.");
+  }
+  let outcome = emptyOutcome(input.hook_event_name);
+  for (const route of routes) {
+    if (route.event !== outcome.event || route.lane !== (options.lane ?? route.lane)) continue;
+    const selected = select(route, outcome.toolInput ? { ...input, tool_input: outcome.toolInput } : input);
+    if (selected) outcome = await run(route, selected, outcome, options);
+  }
+  return outcome;
+}
+
+async function run(route: Route, input: Fields, earlier: Outcome, { host, signal }: HandleOptions): Promise<Outcome> {
+  // Node loads AbortController on first use, which most handlers need not pay for.
+  let controller: AbortController | undefined;
+  const abortable = () => (controller ??= new AbortController());
+  const context: HookContext = {
+    ...bareHost,
+    ...host,
+    projectDir: host?.projectDir ?? String(input.cwd),
+    earlier,
+    get signal() {
+      return abortable().signal;
+    },
+  };
+
+  let outcome = earlier;
+  const errors: unknown[] = [];
+  try {
+    const reply = route.handler((await check(route, input)) as never, context);
+    const answers = isThenable(reply) ? await within(route.timeoutMs, reply, abortable, signal) : reply;
+    for (const answer of [answers].flat().filter(Boolean)) {
+      // One bad answer must not take a deny beside it along.
+      try {
+        outcome = combine(outcome, accept(route, answer), input.tool_input);
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+  } catch (error) {
+    errors.push(error);
+  }
+  return errors.length === 0 ? outcome : fail(route, errors[0], input, outcome, context);
+}
+
+function within(ms: number, reply: PromiseLike<unknown>, abortable: () => AbortController, outer?: AbortSignal) {
+  return new Promise((resolve, reject) => {
+    const stop = (reason: Error) => {
+      settle(reject)(reason);
+      abortable().abort(reason);
+    };
+    const cancel = () => stop(new Error("it was cancelled"));
+    const timer = setTimeout(() => stop(new Error(`it did not answer within ${ms} ms`)), ms);
+    const settle = (finish: (value: unknown) => void) => (value: unknown) => {
+      clearTimeout(timer);
+      outer?.removeEventListener("abort", cancel);
+      finish(value);
+    };
+    reply.then(settle(resolve), settle(reject));
+    outer?.addEventListener("abort", cancel);
+    if (outer?.aborted) cancel();
+  });
+}
+
+function accept({ event, lane }: Route, answer: unknown): Answer {
+  if (!isObject(answer) || typeof answer.kind !== "string") {
+    throw new Error("it returned something that is not an answer, such as deny() or addContext() give");
+  }
+  const kind = answer.kind as AnswerKind;
+  const fits =
+    lane === "wait" ? canAnswer(event, kind) : kind === "addContext" || (kind === "keepGoing" && lane !== "background");
+  if (!fits) throw new Error(`${kind}() has no effect ${lane === "wait" ? `at ${event}` : "in the background"}`);
+  return answer as Answer;
+}
+
+async function fail(route: Route, error: unknown, input: Fields, outcome: Outcome, context: HookContext) {
+  const message = `The ${route.event} hook${route.name ? ` "${route.name}"` : ""} failed: ${describeError(error)}`;
+  // A handler that is broken stays broken, so it holds a turn only once.
+  const holds = route.failClosed && input.stop_hook_active !== true;
+  const refuse = canAnswer(route.event, "deny") ? deny : keepGoing;
+  const decided = holds ? combine(outcome, refuse(message), undefined) : outcome;
+  try {
+    return withFault(decided, route.onFault ? await route.onFault({ message, error, input }, context) : message);
+  } catch {
+    return withFault(decided, message);
+  }
+}
+
+export function describeError(error: unknown): string {
+  const text = isObject(error) ? error.message : String(error);
+  return typeof text === "string" && text ? text.slice(0, 2000) : "an error without a message";
+}
+
+const isThenable = (value: unknown): value is PromiseLike<unknown> =>
+  isObject(value) && typeof value.then === "function";

@@ -1,0 +1,25 @@
+export {
+  type Answer,
+  addContext,
+  allow,
+  ask,
+  defer,
+  deny,
+  halt,
+  keepGoing,
+  notify,
+  rawOutput,
+  rewriteInput,
+  setFields,
+  tellUser,
+} from "./answers.ts";
+export type { FileStat, Files, HookContext, Host } from "./context.ts";
+export type { HandleOptions } from "./dispatch.ts";
+export { createHooks, type Hooks } from "./hooks.ts";
+export { isUserPrompt } from "./input.ts";
+export type { Decision, Outcome } from "./outcome.ts";
+export type { ToolEvent } from "./protocol/events.ts";
+export type { EventName, HookInput } from "./protocol/inputs.ts";
+export { type HookOutput, toHookOutput } from "./protocol/output.ts";
+export type { ToolInput, ToolName, ToolResponse } from "./protocol/tools.ts";
+export type { AnswerFor, Fault, Handler, HandlerOptions, InputFor, Reply, Route, Schema } from "./types.ts";

@@ -1,0 +1,49 @@
+import { traitsOf } from "./protocol/events.ts";
+import { commonInput, eventInputs, type HookInput, isEventName } from "./protocol/inputs.ts";
+import { isObject, parse } from "./protocol/shape.ts";
+import { toolShape } from "./protocol/tools.ts";
+import { matches } from "./route.ts";
+import type { Route } from "./types.ts";
+
+type Fields = Record<string, unknown>;
+
+/** The input as this route sees it, or nothing when the route does not apply. */
+export function select({ event, filter }: Route, input: Fields): Fields | undefined {
+  const value = input[traitsOf(event).matches ?? ""];
+  // Without the field nothing can be ruled out, and the check that follows reports it.
+  if (typeof value !== "string") return input;
+  if (matches(filter, event === "FileChanged" ? value.replace(/^.*[\\/]/s, "") : value)) return input;
+  // The host shows a Monitor's command to Bash hooks, but not once a sibling handler has widened the matcher.
+  const runsCommand = value === "Monitor" && isObject(input.tool_input) && "command" in input.tool_input;
+  const guards = event === "PreToolUse" || event === "PermissionRequest";
+  return runsCommand && guards && matches(filter, "Bash") ? { ...input, tool_name: "Bash" } : undefined;
+}
+
+/** Checks all that the route's types promise. Each route gets a copy of its own. */
+export async function check({ event, filter, schema }: Route, input: Fields): Promise<Fields> {
+  const namesTool = traitsOf(event).matches === "tool_name" && filter !== undefined && !(filter instanceof RegExp);
+  const checked = parse(
+    {
+      ...commonInput,
+      ...(isEventName(event) && eventInputs[event]),
+      ...(namesTool && toolShape(event, String(input.tool_name))),
+    },
+    input,
+  );
+  if (!schema) return checked;
+  const result = await schema["~standard"].validate(checked.tool_input);
+  if (!result.issues) return { ...checked, tool_input: result.value };
+  const problems = result.issues.map(({ path = [], message }) => {
+    const keys = path.map((part) => String(typeof part === "object" ? part.key : part));
+    return `${["tool_input", ...keys].join(".")}: ${message}`;
+  });
+  throw new Error(`its input is not valid (${problems.slice(0, 5).join(", ")})`);
+}
+
+/** Whether a person (or the program that drives a headless run) wrote this prompt, and not Claude Code itself. */
+export function isUserPrompt({ prompt, source }: Pick<HookInput<"UserPromptSubmit">, "prompt" | "source">): boolean {
+  if (source !== undefined && source !== "user" && source !== "sdk") return false;
+  return source === "user" || !hostMadePrompt.test(prompt);
+}
+
+const hostMadePrompt = /^\s*<(?:task-notification|teammate-message|cross-session-message|channel|system-reminder)[\s>]/;

@@ -1,0 +1,26 @@
+import type { Files } from "../context.ts";
+import type { Engine } from "./engine.ts";
+
+/** Files as a mod reaches them. Each call is a round trip to the host's main thread. */
+export function modFiles($: Engine): Files {
+  return {
+    read: (path) => $.fs.read(path).catch(withCode),
+    write: (path, text) => $.fs.write(path, text).catch(withCode),
+    rename: (from, to) => $.fs.rename(from, to).catch(withCode),
+    remove: (path) => $.fs.remove(path).catch(withCode),
+    list: (path) => $.fs.list(path).then((entries) => entries.map(({ name }) => name), withCode),
+    stat: (path) =>
+      $.fs.stat(path, { resolve: true }).then(
+        // A link that leads nowhere has no real path.
+        ({ kind, size, mtimeMs, realPath }) => (realPath === undefined ? undefined : { kind, size, mtimeMs, realPath }),
+        (error) => (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR" ? undefined : withCode(error)),
+      ),
+  };
+}
+
+/** The host names the errno at the end of its message, where Node has it as `code`. */
+const codeOf = (error: Error) => /\bE[A-Z]+$/.exec(error.message)?.[0];
+
+function withCode(error: Error): never {
+  throw Object.assign(new Error(error.message), { code: codeOf(error) });
+}

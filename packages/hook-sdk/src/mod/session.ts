@@ -1,0 +1,74 @@
+import type { Files, Host } from "../context.ts";
+import type { Engine } from "./engine.ts";
+import { modFiles } from "./files.ts";
+import { createHandOver, type HandOver } from "./hand-over.ts";
+
+/** The host only lets a mod touch variables that its source spells out, so the build writes these two functions. */
+export interface Variables {
+  read(): Promise<Record<string, string | undefined>>;
+  publish(value: string): Promise<unknown>;
+}
+
+/** What the adapter keeps for as long as the mod is loaded. */
+export interface Session {
+  files: Files;
+  handOver: HandOver;
+  variables: Variables;
+  /** Facts that hold for a turn, by agent. Asking for them at every call would double the adapter's cost. */
+  turns: Map<string | undefined, Promise<Turn>>;
+  /** Calls that the host refused on its own, so that the model never read the hooks' answer. */
+  unanswered: Set<string>;
+}
+
+interface Turn {
+  env: Host["env"];
+  fields: Record<string, string | undefined>;
+}
+
+export async function openSession($: Engine, variables: Variables): Promise<Session> {
+  const files = modFiles($);
+  const { CLAUDE_PID: pid = "", CLAUDE_PLUGIN_DATA: folder = "" } = await $.process.hookEnv();
+  const handOver = createHandOver({ pid, folder, files, publish: variables.publish });
+  return { files, handOver, variables, turns: new Map(), unanswered: new Set() };
+}
+
+/** The fields that every hook input has, with the variables of a command hook. */
+export async function describeNow($: Engine, session: Session, agentId: string | undefined) {
+  const turn = session.turns.get(agentId) ?? readTurn($, session, agentId);
+  session.turns.set(agentId, turn);
+  const [{ env, fields }, cwd, mode] = await Promise.all([
+    turn,
+    $.session.cwd(),
+    $.state.get({ plugin: "engine", key: "mode" }),
+  ]);
+  return { env, common: { ...fields, cwd, permission_mode: mode.value } };
+}
+
+async function readTurn($: Engine, { variables }: Session, agentId: string | undefined): Promise<Turn> {
+  const [named, hookEnv, id, info, agents] = await Promise.all([
+    variables.read(),
+    $.process.hookEnv(),
+    $.session.id(),
+    $.session.info(),
+    agentId === undefined ? [] : $.agent.list(),
+  ]);
+  return {
+    env: { ...named, ...hookEnv },
+    fields: {
+      session_id: id,
+      transcript_path: info.transcriptPath,
+      prompt_id: info.promptId,
+      agent_id: agentId,
+      agent_type: agents.find((agent) => agent.id === agentId)?.type ?? info.agentType,
+    },
+  };
+}
+
+/** Whether the model wrote these two calls in one message. */
+export async function inOneMessage($: Engine, agentId: string | undefined, ids: string[]): Promise<boolean> {
+  const messages = await $.session.messages({ as: "api", agentId });
+  if (!Array.isArray(messages)) return false;
+  return messages.some(
+    ({ content }) => Array.isArray(content) && ids.every((id) => content.some((block) => block.id === id)),
+  );
+}

@@ -1,0 +1,38 @@
+import type { Outcome } from "../outcome.ts";
+import { paragraphs, toHookOutput } from "./output.ts";
+
+export interface CommandOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: 0 | 1 | 2;
+}
+
+/** Encodes an outcome for a hook that runs as a process. */
+export function toCommandOutput(outcome: Outcome, lane = "wait"): CommandOutput {
+  if (lane !== "wait") return fromBackground(outcome);
+  const { event, decision, context, messages, faults, fields } = outcome;
+  // These take stdout as plain text, JSON included.
+  if (event === "WorktreeCreate") return plain(String(fields?.worktreePath ?? ""), faults);
+  if (event === "PreCompact" && !decision) return plain(paragraphs(...context).replace(/^\s*\{/, "Note: {"), faults);
+  if (event === "PostCompact") return plain(messages.join("\n"), faults);
+  return json(toHookOutput(outcome), faults);
+}
+
+function fromBackground({ event, decision, reasons, context, faults }: Outcome): CommandOutput {
+  // Nothing from the background reaches the user, so Claude has to pass a fault on.
+  const text = paragraphs(...reasons, ...context, ...faults.map((fault) => `Tell the user: ${fault}`));
+  if (decision) return { stdout: "", stderr: text, exitCode: 2 };
+  return json(text ? { hookSpecificOutput: { hookEventName: event, additionalContext: text } } : {}, faults);
+}
+
+const json = (output: object, faults: readonly string[]): CommandOutput => ({
+  stdout: Object.keys(output).length > 0 ? `${JSON.stringify(output)}\n` : "",
+  stderr: faults.join("\n"),
+  exitCode: 0,
+});
+
+const plain = (stdout: string, faults: readonly string[]): CommandOutput => ({
+  stdout,
+  stderr: faults.join("\n"),
+  exitCode: faults.length > 0 && !stdout ? 1 : 0,
+});

@@ -1,0 +1,80 @@
+import type { AnswerKind } from "../answers.ts";
+import { type EventName, type HookInput, isEventName } from "./inputs.ts";
+
+interface Traits<Field = string> {
+  /** The answers that have an effect. */
+  answers: readonly AnswerKind[];
+  /** The input field that a matcher is compared with. */
+  matches?: Field;
+}
+
+const turn = ["tellUser", "halt"] as const;
+const informs = ["addContext", ...turn] as const;
+
+export const events = {
+  PreToolUse: { matches: "tool_name", answers: ["deny", "defer", "ask", "allow", "rewriteInput", ...informs] },
+  PermissionRequest: { matches: "tool_name", answers: ["deny", "allow", "rewriteInput", ...turn] },
+  PermissionDenied: { matches: "tool_name", answers: ["setFields", "tellUser"] },
+  PostToolUse: { matches: "tool_name", answers: ["setFields", ...informs] },
+  PostToolUseFailure: { matches: "tool_name", answers: ["addContext", "tellUser"] },
+  PostToolBatch: { answers: informs },
+  PreSkillShellCommand: { matches: "tool_name", answers: ["deny", "tellUser"] },
+  UserPromptSubmit: { answers: ["deny", "setFields", ...informs] },
+  UserPromptExpansion: { matches: "command_name", answers: ["deny", "setFields", ...informs] },
+  MessageDisplay: { answers: ["setFields"] },
+  Notification: { matches: "notification_type", answers: [] },
+  Interrupt: { matches: "source", answers: [] },
+  Stop: { answers: ["keepGoing", ...turn] },
+  StopFailure: { matches: "error", answers: [] },
+  SubagentStart: { matches: "agent_type", answers: ["addContext", "tellUser"] },
+  SubagentStop: { matches: "agent_type", answers: ["keepGoing", ...turn] },
+  TeammateIdle: { answers: ["keepGoing", ...turn] },
+  TaskCreated: { answers: ["deny", "tellUser"] },
+  TaskCompleted: { answers: ["deny", "tellUser"] },
+  Setup: { matches: "trigger", answers: ["addContext", "tellUser"] },
+  SessionStart: { matches: "source", answers: ["addContext", "setFields", "tellUser"] },
+  SessionEnd: { matches: "reason", answers: [] },
+  PreCompact: { matches: "trigger", answers: ["deny", "addContext"] },
+  PostCompact: { matches: "trigger", answers: ["tellUser"] },
+  PreModelSwitch: { matches: "to_model", answers: ["deny", "ask", "allow", "tellUser"] },
+  PostModelSwitch: { matches: "to_model", answers: ["addContext", "tellUser"] },
+  Elicitation: { matches: "mcp_server_name", answers: ["deny", "setFields"] },
+  ElicitationResult: { matches: "mcp_server_name", answers: ["deny", "setFields"] },
+  ConfigChange: { matches: "source", answers: ["deny"] },
+  InstructionsLoaded: { matches: "load_reason", answers: [] },
+  CwdChanged: { answers: ["setFields", "tellUser"] },
+  FileChanged: { matches: "file_path", answers: ["setFields", "tellUser"] },
+  DirectoryAdded: { matches: "source", answers: [] },
+  WorktreeCreate: { answers: ["setFields"] },
+  WorktreeRemove: { answers: [] },
+} as const satisfies { [E in EventName]: Traits<keyof HookInput<E>> };
+
+export const traitsOf = (event: string): Traits =>
+  isEventName(event) ? events[event] : { answers: ["setFields", ...informs] };
+
+export const canAnswer = (event: string, kind: AnswerKind): boolean =>
+  kind === "notify" || kind === "rawOutput" || traitsOf(event).answers.includes(kind);
+
+export type KindsOf<E extends EventName> = (typeof events)[E]["answers"][number] | "notify" | "rawOutput";
+export type MatchField<E extends EventName> = (typeof events)[E] extends { matches: infer Field } ? Field : never;
+export type ToolEvent = { [E in EventName]: "tool_name" extends MatchField<E> ? E : never }[EventName];
+
+interface ElicitationFields {
+  action?: "accept" | "decline" | "cancel";
+  content?: Record<string, unknown>;
+}
+
+/** Outputs that belong to one or two events, under Claude Code's own names. See `setFields`. */
+export interface EventFields {
+  PermissionDenied: { retry?: boolean };
+  PostToolUse: { updatedToolOutput?: unknown; updatedMCPToolOutput?: unknown; classifierContext?: string };
+  UserPromptSubmit: { sessionTitle?: string; suppressOriginalPrompt?: boolean };
+  UserPromptExpansion: { suppressOriginalPrompt?: boolean };
+  MessageDisplay: { displayContent?: string };
+  SessionStart: { initialUserMessage?: string; sessionTitle?: string; watchPaths?: string[]; reloadSkills?: boolean };
+  Elicitation: ElicitationFields;
+  ElicitationResult: ElicitationFields;
+  CwdChanged: { watchPaths?: string[] };
+  FileChanged: { watchPaths?: string[] };
+  WorktreeCreate: { worktreePath: string };
+}

@@ -1,0 +1,8 @@
+import { findAssigned } from "./assigned.ts";
+import { findCredentials } from "./credentials.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import type { Span } from "./span.ts";
+import { findTokens } from "./tokens.ts";
+
+export const findSecrets = (text: string): Span[] =>
+  [findTokens, findPrivateKeys, findCredentials, findAssigned].flatMap((find) => find(text));

@@ -98,9 +98,10 @@ export class Document {
 
     // Taking a rival's draft away makes its rename fail. If it has renamed already, the second read shows that.
     const names = await disk.list(this.#folder);
-    const rivals = this.#pathsAmong(names, "draft").filter((path) => path !== draft);
+    const rivals = new Set(this.#pathsAmong(names, "draft"));
+    if (!rivals.delete(draft)) return "contended";
     const stale = this.#pathOf(uniqueId(Date.now() - STALE_MS), "draft");
-    if (patient && rivals.some((rival) => stale < rival && rival < draft)) return "contended";
+    if (patient && [...rivals].some((rival) => stale < rival && rival < draft)) return "contended";
     for (const rival of rivals) await disk.remove(rival);
     if ((await disk.read(this.path)) !== base) return "outdated";
 

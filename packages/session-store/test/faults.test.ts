@@ -87,3 +87,12 @@ test.each([
   expect(await openLog(files).read()).toEqual(["next"]);
   expect(await paths(".draft")).toEqual([]);
 });
+
+test("a listing that fails as missing is not taken for one without rivals", async () => {
+  const operations = [];
+  const files = intercept(memoryFiles(), (operation, _, call) =>
+    operations.push(operation) === 3 ? Promise.reject(errno("ENOENT")) : call(),
+  );
+  await openLog(files).append(1);
+  expect(operations.join(" ")).toBe("read write list read write remove list read rename");
+});

@@ -1,32 +1,67 @@
 import { describeError } from "../dispatch.ts";
 import type { Hooks } from "../hooks.ts";
 import { emptyOutcome, type Outcome, withFault } from "../outcome.ts";
-import { toCommandOutput } from "../protocol/command.ts";
+import { type CommandOutput, toCommandOutput } from "../protocol/command.ts";
 import { toEntries } from "../protocol/entries.ts";
+import { paragraphs } from "../protocol/output.ts";
+import { type Containment, contain } from "./contain.ts";
 import { nodeHost } from "./host.ts";
 import { readStdin, writeAll } from "./stdio.ts";
 
-/** Runs the hooks as a command: reads one event from stdin, and answers it on stdout. */
+let served: Hooks | undefined;
+
+/**
+ * Runs the hooks as a command: reads one event from stdin, and answers it on stdout.
+ * From here on, whatever else is printed goes to stderr.
+ */
 export async function serve(hooks: Hooks): Promise<void> {
-  if (process.argv.includes("--describe")) {
-    writeAll(1, `\n${JSON.stringify(toEntries(hooks.routes))}`);
-    process.exit(0);
+  if (served === hooks) return;
+  if (served) {
+    writeAll(2, "serve() takes one set of hooks for each process. Join them with mount().\n");
+    process.exitCode ||= 1;
+    return;
   }
-  const lane = process.argv.find((argument) => argument.startsWith("--lane="))?.slice("--lane=".length);
-  Object.defineProperty(process, "stdout", { configurable: true, get: () => process.stderr });
-  const { stdout, stderr, exitCode } = toCommandOutput(await answer(hooks, lane), lane);
+  served = hooks;
+
+  const { stdout, stderr, exitCode } = process.argv.includes("--describe")
+    ? { stdout: `\n${JSON.stringify(toEntries(hooks.routes))}\n`, stderr: "", exitCode: 0 }
+    : await respond(hooks, process.argv.find((word) => word.startsWith("--lane="))?.slice("--lane=".length));
   writeAll(1, stdout);
-  writeAll(2, stderr);
-  process.exitCode = exitCode;
+  writeAll(2, stderr && `${stderr}\n`);
+  process.exitCode = exitCode || process.exitCode;
+  // The host waits for the process, and drops the answer of one that an open handle keeps alive for too long.
   setTimeout(() => process.exit(), 1000).unref();
 }
 
-async function answer(hooks: Hooks, lane?: string): Promise<Outcome> {
+async function respond(hooks: Hooks, lane = ""): Promise<CommandOutput> {
+  const containment = contain();
+  const handled = await handleStdin(hooks, lane);
+  const outcome = containment.faults.reduce(withFault, handled);
+  containment.release();
+  return safeguard(toCommandOutput(outcome, lane || "wait"), outcome, containment);
+}
+
+async function handleStdin(hooks: Hooks, lane: string): Promise<Outcome> {
   let input: unknown;
   try {
-    input = JSON.parse(readStdin());
+    const text = readStdin();
+    if (!text)
+      return withFault(emptyOutcome(""), "No hook ran, because stdin was empty. It should hold one JSON event.");
+    input = JSON.parse(text);
   } catch (error) {
-    return withFault(emptyOutcome(""), `No hook ran, because its input is not JSON: ${describeError(error)}`);
+    return withFault(emptyOutcome(""), `No hook ran, because stdin is not valid JSON: ${describeError(error)}`);
   }
-  return hooks.handle(input, { lane, host: nodeHost(input) });
+  return hooks.handle(input, { lane: lane || undefined, host: nodeHost(input) });
+}
+
+/** The host silently ignores JSON that follows a stray line, but it still obeys exit code 2. */
+function safeguard(output: CommandOutput, { decision, reasons }: Outcome, containment: Containment): CommandOutput {
+  const state = containment.stdout();
+  if (state === "clean" || !output.stdout) return output;
+  if (decision === "deny" || (state === "spoilt" && (decision === "ask" || decision === "keepGoing"))) {
+    return { ...output, stderr: paragraphs(...reasons, output.stderr), exitCode: 2 };
+  }
+  if (state === "unsure") return output;
+  const stderr = "The hook printed to stdout before serve(), which spoils its answer. Use console.error there.";
+  return { ...output, stderr, exitCode: 1 };
 }

@@ -43,7 +43,8 @@ function placeTexts({ event, decision, reasons, context: parts }: Outcome): Text
   const asContext = decision === "keepGoing" && event !== "TeammateIdle";
   const context = paragraphs(asContext ? reason : "", ...parts);
   const stops = event === "Stop" || event === "SubagentStop";
-  if (!stops && (event === "PreCompact" || !canAnswer(event, "addContext"))) {
+  // Context from a background handler that was waited for must not hold a Stop, nor go where the host refuses it.
+  if (stops ? !decision : event === "PreCompact" || !canAnswer(event, "addContext")) {
     return { decision: asContext ? undefined : decision, reason };
   }
   if (context.length <= contextLimit) return { decision: asContext ? undefined : decision, reason, context };

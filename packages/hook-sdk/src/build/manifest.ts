@@ -1,0 +1,44 @@
+import type { Entry } from "../protocol/entries.ts";
+
+export interface Command {
+  command: string;
+  args?: string[];
+}
+
+export interface CommandHook extends Command {
+  type: "command";
+  timeout: number;
+  statusMessage?: string;
+  onFailure?: "block";
+  async?: true;
+  asyncRewake?: true;
+  rewakeMessage?: string;
+  rewakeSummary?: string;
+}
+
+/** The `hooks` block of a plugin's hooks.json, or of a settings file. */
+export type Manifest = Record<string, { matcher?: string; hooks: CommandHook[] }[]>;
+
+export function toManifest(entries: readonly Entry[], commandFor: (entry: Entry) => Command): Manifest {
+  const manifest: Manifest = {};
+  for (const entry of entries) {
+    const { event, lane, matcher, timeout, failClosed, statusMessage, wake } = entry;
+    const hook: CommandHook = {
+      type: "command",
+      ...commandFor(entry),
+      timeout,
+      statusMessage,
+      ...(failClosed && { onFailure: "block" }),
+      ...(lane === "background" && { async: true }),
+      ...(wake && { asyncRewake: true, rewakeMessage: wake.message, rewakeSummary: wake.summary }),
+    };
+    manifest[event] = [...(manifest[event] ?? []), { matcher, hooks: [hook] }];
+  }
+  return JSON.parse(JSON.stringify(manifest));
+}
+
+/** With `args`, no shell is involved, so any path is safe. */
+export const nodeCommand = (script: string, { lane }: Entry): Command => ({
+  command: "node",
+  args: [script, `--lane=${lane}`],
+});

@@ -1,0 +1,38 @@
+import { describeError } from "../dispatch.ts";
+import { divertStdout } from "./divert.ts";
+
+export interface Containment {
+  /** Errors that no handler's own failure accounts for. */
+  faults: string[];
+  /** Whether something other than the answer is, or may be, on stdout. */
+  stdout(): "clean" | "unsure" | "spoilt";
+  release(): void;
+}
+
+/** Keeps handlers from printing over the answer, and from ending the process before it is given. */
+export function contain(): Containment {
+  // Making `process.stdout` takes milliseconds, so it is only looked at if somebody may have made it already.
+  const stream = hasLoaded("net") && process.stdout.fd === 1 ? process.stdout : undefined;
+  const printed = Boolean(stream?.bytesWritten);
+  if (stream) stream.write = process.stderr.write.bind(process.stderr);
+  divertStdout();
+
+  const faults: string[] = [];
+  process.on("uncaughtException", (error) => faults.push(`A hook left an error unhandled: ${describeError(error)}`));
+  const { exit } = process;
+  process.exit = (code) => {
+    throw new Error(`it called process.exit(${code ?? ""}); return an answer instead`);
+  };
+
+  return {
+    faults,
+    // A child process can inherit the real stdout, which no code in this one can prevent.
+    stdout: () => (printed ? "spoilt" : hasLoaded("child_process") ? "unsure" : "clean"),
+    release() {
+      process.exit = exit;
+    },
+  };
+}
+
+const hasLoaded = (name: string): boolean =>
+  (process as { moduleLoadList?: string[] }).moduleLoadList?.includes(`NativeModule ${name}`) ?? true;

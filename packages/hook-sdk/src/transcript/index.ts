@@ -1,0 +1,2 @@
+export type { TextEntry, ToolEntry, TranscriptEntry } from "./parse.ts";
+export { readTranscript, readTranscriptTail } from "./read.ts";

@@ -1,0 +1,70 @@
+import { stat } from "node:fs/promises";
+import { readLines } from "./lines.ts";
+import { parseLine, type ToolEntry, type TranscriptEntry } from "./parse.ts";
+
+/** How much may pile up behind a call whose result has not come. */
+const patience = { entries: 1000, bytes: 8 * 1024 * 1024 };
+
+/** Streams a whole transcript in order and in bounded memory. Damaged lines and those over 16 MB are skipped. */
+export const readTranscript = (path: string): AsyncGenerator<TranscriptEntry> => readFrom(path, 0);
+
+/**
+ * The last entries of a transcript: the fewest that hold `maxChars` characters. Entries are never cut, so the
+ * oldest can overshoot. A transcript that has not been written yet has none.
+ */
+export async function readTranscriptTail(path: string, { maxChars = 50_000 } = {}): Promise<TranscriptEntry[]> {
+  const size = await stat(path).then(
+    (stats) => stats.size,
+    (error) => (error.code === "ENOENT" ? 0 : Promise.reject(error)),
+  );
+  if (size === 0 || !(maxChars > 0)) return [];
+  // How much of the file is readable cannot be known, so the window grows until it holds enough.
+  for (let window = Math.max(Math.ceil(maxChars) * 16, 65_536); ; window *= 4) {
+    const tail: { entry: TranscriptEntry; chars: number }[] = [];
+    let total = 0;
+    let first = 0;
+    for await (const entry of readFrom(path, Math.max(0, size - window))) {
+      const chars = charsOf(entry);
+      tail.push({ entry, chars });
+      total += chars;
+      for (let oldest = tail[first]; oldest && total - oldest.chars >= maxChars; oldest = tail[++first]) {
+        total -= oldest.chars;
+      }
+      if (first * 2 > tail.length) first -= tail.splice(0, first).length;
+    }
+    if (total >= maxChars || window >= size) return tail.slice(first).map(({ entry }) => entry);
+  }
+}
+
+/** A result is only ever given as part of its call, so that a caller who withholds by call cannot miss one. */
+async function* readFrom(path: string, start: number): AsyncGenerator<TranscriptEntry> {
+  const queue: { entry: TranscriptEntry; readAt: number }[] = [];
+  const unanswered = new Map<string, ToolEntry>();
+  let bytes = 0;
+  for await (const lines of readLines(path, start)) {
+    for (const line of lines) {
+      for (const part of parseLine(line)) {
+        bytes += part.kind === "result" ? part.result.length : part.kind === "tool" ? line.length : part.text.length;
+        if (part.kind === "result") {
+          Object.assign(unanswered.get(part.id) ?? {}, { result: part.result, isError: part.isError });
+          unanswered.delete(part.id);
+        } else {
+          if (part.kind === "tool") unanswered.set(part.id, part);
+          queue.push({ entry: part, readAt: bytes });
+        }
+      }
+      for (let head = queue[0]; head; head = queue[0]) {
+        if (head.entry.kind === "tool" && unanswered.get(head.entry.id) === head.entry) {
+          if (queue.length <= patience.entries && bytes - head.readAt <= patience.bytes) break;
+          unanswered.delete(head.entry.id);
+        }
+        queue.shift();
+        yield head.entry;
+      }
+    }
+  }
+  for (const { entry } of queue) yield entry;
+}
+
+const charsOf = (entry: TranscriptEntry): number =>
+  entry.kind === "tool" ? JSON.stringify(entry.input).length + (entry.result?.length ?? 0) : entry.text.length;

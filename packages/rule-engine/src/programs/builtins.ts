@@ -1,0 +1,98 @@
+import { derivedFrom, either, GAP, UNKNOWN, variants } from "../effects/marks.ts";
+import type { Call } from "../shell/call.ts";
+import type { Programs } from "./program.ts";
+
+/** The array that holds the folders of `pushd`. */
+const STACK = "DIRSTACK";
+
+/** Commands that change the shell itself. */
+export const BUILTINS: Programs = {
+  cd: { options: "L P e", act: changeFolder },
+  pushd: {
+    act(call) {
+      call.shell.set(STACK, call.cwd + GAP + (call.shell.get(STACK) ?? UNKNOWN));
+      return changeFolder(call);
+    },
+  },
+  popd: {
+    act({ shell }) {
+      const [top = UNKNOWN, ...others] = lastVariant(shell.get(STACK)).split(GAP);
+      shell.changeFolder(top);
+      shell.set(STACK, others.join(GAP) || UNKNOWN);
+      return undefined;
+    },
+  },
+  "export declare typeset local readonly : true false test [ sleep wait": { act: () => "" },
+  unset: {
+    act({ args, shell }) {
+      if (!args.has("-f")) for (const name of args.rest) shell.set(name, "");
+      return undefined;
+    },
+  },
+  set: {
+    options: "o=",
+    own: 0,
+    act({ args, shell }) {
+      if (args.has("--") || /^[^+]/.test(args.rest[0] ?? "")) shell.set("@", args.rest.join(GAP));
+      return undefined;
+    },
+  },
+  shift: {
+    act({ args, shell }) {
+      const words = shell.get("@")?.split(GAP);
+      shell.set("@", words?.slice(Number(args.rest[0] ?? 1)).join(GAP));
+      return undefined;
+    },
+  },
+  read: { options: "r s a= d= n= N= p= t= u= i=", act: readLine },
+  "mapfile readarray": {
+    options: "t d= n= O= s= u=",
+    act({ args, shell, stdin }) {
+      shell.set(args.rest[0] ?? "MAPFILE", lines(stdin).join(GAP));
+      return undefined;
+    },
+  },
+  "exit return continue break": {
+    act({ shell, name }) {
+      shell.exited = name === "exit" || name === "return";
+      return undefined;
+    },
+  },
+  eval: { own: 0, act: (call) => call.scriptHere(call.args.rest.join(" ")) },
+  "source .": { own: 0, act: (call) => call.scriptHere(call.takeScript(call.args.rest[0] ?? "")) },
+  trap: { own: 0, act: (call) => call.script(call.args.rest.length > 1 ? (call.args.rest[0] ?? "") : "") },
+  "command builtin": {
+    options: "p v V",
+    own: 0,
+    act: (call) => (call.args.has("-v", "-V") ? `${call.args.rest[0]}\n` : call.runHere(call.args.rest)),
+  },
+};
+
+/** The lines of a program's input that are not blank, or one unknown line. */
+export function lines(stdin: string | undefined): string[] {
+  return (stdin ?? UNKNOWN).split(/[\n\0]/).filter((line) => line.trim() !== "");
+}
+
+function changeFolder({ args, shell }: Call): undefined {
+  const [folder] = args.rest;
+  const remembered = folder === "-" ? "OLDPWD" : "HOME";
+  shell.changeFolder(folder === undefined || folder === "-" ? lastVariant(shell.get(remembered)) : folder);
+}
+
+function lastVariant(value: string | undefined): string {
+  return [...variants(value ?? UNKNOWN)].at(-1) ?? UNKNOWN;
+}
+
+/** A loop's body is followed once, so each variable may hold its field of any line. */
+function readLine({ args, shell, stdin }: Call): undefined {
+  const names = args.rest.length > 0 ? args.rest : ["REPLY"];
+  const rows = lines(stdin).map((line) => line.trim().split(/[ \t]+/));
+  const array = args.last("-a");
+  if (array) shell.set(array, rows.flat().join(GAP));
+  for (const [index, name] of names.entries()) {
+    shell.recorder.budget.spend(stdin?.length ?? 0);
+    const end = index === names.length - 1 ? undefined : index + 1;
+    const values = rows.map((fields) => fields.slice(index, end).join(" ") || derivedFrom(fields.join("")));
+    shell.set(name, either(values) || UNKNOWN);
+  }
+}

@@ -1,0 +1,71 @@
+import { UNKNOWN } from "../effects/marks.ts";
+import type { Call } from "../shell/call.ts";
+import type { Act, Program, Programs } from "./program.ts";
+import { packageRunner, remoteWrapper, wrapper } from "./wrappers.ts";
+
+/** Hands its input on without printing it. */
+const takesInput: Act = () => `${UNKNOWN}\n`;
+
+const CONTAINER_OPTIONS =
+  "e|env= env-file= u|user= w|workdir= v|volume= p|publish= l|label= m|memory= h|hostname= name= network|net= mount= entrypoint= platform= add-host= cpus= restart= pull= gpus= index= cap-add= device= shm-size=";
+const CONTAINERS: Programs = {
+  "exec run": remoteWrapper(CONTAINER_OPTIONS),
+  "rm rmi prune": { options: "f|force v|volumes a|all filter=" },
+  "login secret": { act: takesInput },
+};
+const COMPOSE: Program = {
+  options: "f|file= p|project-name= env-file= profile= project-directory=",
+  subcommands: { ...CONTAINERS, down: { options: "v|volumes rmi= t|timeout=" }, logs: { options: "f|follow" } },
+};
+
+/** Programs that package managers run by their bare name, as in `pnpm rimraf dist`. */
+const PACKAGE_PROGRAMS =
+  /^(?:rimraf|del-cli|shx|cross-env|dotenv|node|tsx|prisma|drizzle-kit|supabase|wrangler|vercel|cdk|serverless|lerna|changeset|vsce)$/;
+
+/** Clients of clouds, clusters, databases and registries. Most need only their options, so that rules see subcommands. */
+export const CLIENTS: Programs = {
+  "docker podman nerdctl": {
+    options: "H|host= context= config= log-level=",
+    subcommands: { ...CONTAINERS, compose: COMPOSE, "container volume system image": { subcommands: CONTAINERS } },
+  },
+  "docker-compose podman-compose": COMPOSE,
+  "kubectl oc": {
+    options:
+      "n|namespace= context= kubeconfig= cluster= user= s|server= l|selector= f|filename= o|output= c|container= A|all-namespaces dry-run?",
+    subcommands: { "exec run debug": remoteWrapper("image="), "apply create replace": { act: takesInput } },
+  },
+  helm: { options: "n|namespace= kube-context= kubeconfig= f|values= set= dry-run?" },
+  "terraform tofu terragrunt": { options: "chdir= var= var-file= target= out= state=", style: "go" },
+  pulumi: { options: "s|stack= C|cwd= y|yes" },
+  aws: { options: "profile= region= output= endpoint-url= query= recursive dryrun" },
+  "gcloud gsutil": { options: "project= account= configuration= zone= region= format= q|quiet" },
+  az: { options: "g|resource-group= n|name= subscription= o|output= y|yes" },
+  gh: {
+    options: "R|repo= t|title= b|body= F|body-file= X|method= H|header= q|jq=",
+    subcommands: { "secret variable auth": { act: takesInput } },
+  },
+  "psql pgcli": { options: "c|command= d|dbname= h|host= p|port= U|username= f|file= v|set= o|output=" },
+  "mysql mariadb mysqladmin": { options: "e|execute= u|user= h|host= P|port= D|database= p|password?" },
+  "mongo mongosh": { options: "eval= host= port= u|username= p|password=" },
+  "redis-cli valkey-cli": { options: "h= p= a= n= u= user=" },
+  "sqlite3 duckdb": { options: "cmd= init= separator=", style: "go" },
+  npm: {
+    options: "C|prefix= w|workspace= registry= tag= access= otp= loglevel= dry-run g|global f|force",
+    subcommands: { "exec x": packageRunner("package= c|call|command= y|yes") },
+  },
+  "pnpm yarn": {
+    options: "C|dir|cwd|chdir= F|filter= registry= tag= access= otp= dry-run r|recursive g|global",
+    subcommands: { "exec dlx": packageRunner("p|package= c|shell-mode"), workspace: { act: runsPackageProgram } },
+    act: runsPackageProgram,
+  },
+  cargo: { options: "p|package= manifest-path= registry= token= n|dry-run" },
+  "uv poetry hatch": {
+    options: "C|directory|chdir= project= dry-run",
+    subcommands: { run: wrapper("with= p|python= env-file= extra= group= package=") },
+  },
+};
+
+function runsPackageProgram(call: Call): string {
+  const name = call.args.rest[call.args.operands[0] === "workspace" ? 1 : 0] ?? "";
+  return PACKAGE_PROGRAMS.test(name) ? call.run(call.argv.slice(call.argv.indexOf(name))) : `${UNKNOWN}\n`;
+}

@@ -1,0 +1,43 @@
+import { expandBraces, markBraces } from "../effects/braces.ts";
+import { DEEP, display, UNKNOWN } from "../effects/marks.ts";
+import { markWildcards, nameMatcher, selectedBy } from "../effects/wildcards.ts";
+import { basename } from "../paths/path.ts";
+import type { Call } from "../shell/call.ts";
+import type { Programs } from "./program.ts";
+
+const SHARED =
+  "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= q|quiet|silent c|count l|files-with-matches";
+
+/** Programs that print the lines which match a pattern. */
+export const SEARCHERS: Programs = {
+  "grep egrep fgrep ggrep zgrep ugrep": {
+    options: `${SHARED} L|files-without-match r|R|recursive|dereference-recursive include= exclude= exclude-dir= d|directories= D=`,
+    style: "gnu",
+    act: (call) => search(call, call.args.has("-r", "-d=recurse"), call.args.all("--include")),
+  },
+  rg: {
+    options: `${SHARED} g|glob|iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= color= sort= ignore-file= type-add= max-filesize=`,
+    act: (call) => search(call, true, call.args.all("-g")),
+  },
+  "ag ack": { options: `${SHARED} G= ignore= ignore-dir=`, act: (call) => search(call, true, []) },
+};
+
+function search(call: Call, recursive: boolean, globs: readonly string[]): string {
+  const { args, recorder } = call;
+  const named = args.rest.slice(args.has("-e", "-f", "--files") ? 0 : 1);
+  const paths = named.length === 0 && recursive && call.stdin === undefined ? ["."] : named;
+  const selected = globs
+    .filter((glob) => !glob.startsWith("!"))
+    .flatMap((glob) => expandBraces(markBraces(display(glob)), recorder.budget));
+  const inside = recursive ? paths.flatMap((path) => selected.map((glob) => selectedBy(path, glob))) : [];
+
+  if (args.has("-q", "-c", "--count-matches")) return `${UNKNOWN}\n`;
+  if (args.has("-l", "--files-without-match", "--files")) {
+    const names = recursive ? paths.map((path) => `${path}/${DEEP}/${UNKNOWN}`) : paths;
+    return `${(inside.length > 0 ? inside : names).join("\n")}\n`;
+  }
+  const excluded = args.all("--exclude").map((glob) => nameMatcher(markWildcards(glob), true));
+  const kept = paths.filter((path) => !excluded.some((matches) => matches(basename(path))));
+  if (kept.length === 0) return paths.length === 0 ? (call.stdin ?? "") : "";
+  return `${call.read([...kept, ...inside], { recursive: recursive && inside.length === 0 })}\n`;
+}

@@ -1,0 +1,111 @@
+import type { Call } from "../shell/call.ts";
+import type { Act, Program, Programs } from "./program.ts";
+
+/** The words of the inner command, after the wrapper's own operands. */
+function inner({ args }: Call): string[] {
+  const words = args.rest.slice(args.program.own);
+  return words[0] === "--" || words[0] === "-" ? words.slice(1) : words;
+}
+
+/** Runs its words as a command, or its `--command` through a shell. */
+const runs: Act = (call) => {
+  const script = call.args.last("--command");
+  return script === undefined ? call.run(inner(call)) : call.script(script);
+};
+
+/** A program that runs the command which follows its options and `own` operands. */
+export const wrapper = (options = "", own = 0): Program => ({ options, own, act: runs });
+
+/** The same, on another machine or in a container. */
+export const remoteWrapper = (options: string): Program => ({
+  options,
+  own: 1,
+  act(call) {
+    call.leave();
+    return call.run(inner(call));
+  },
+});
+
+/** Runs a package's program, which may be named with a version. */
+export const packageRunner = (options: string): Program => ({
+  options,
+  own: 0,
+  act(call) {
+    const [name, ...words] = inner(call);
+    if (call.args.has("--shell-mode")) return call.script(inner(call).join(" "));
+    return name === undefined ? runs(call) : call.run([name.replace(/(?<=.)@.*/s, ""), ...words]);
+  },
+});
+
+const viaShell: Act = (call) => call.script(inner(call).join(" "));
+const under = (names: string, program: Program): Program => ({ subcommands: { [names]: program } });
+
+/** Programs that run another command. */
+export const WRAPPERS: Programs = {
+  "sudo doas pkexec run0": {
+    options: "u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= l|list e|edit s|shell i|login",
+    own: 0,
+    act(call) {
+      if (call.args.has("-e")) return call.write(call.args.rest);
+      if (call.args.has("-s", "-i") && call.args.rest.length === 0) return call.run(["sh"]);
+      return call.args.has("-l") ? undefined : runs(call);
+    },
+  },
+  "env genv": {
+    options: "u|unset= C|chdir= S|split-string= P= i|ignore-environment",
+    own: 0,
+    act: (call) => (call.args.has("-S") ? call.script(`${call.args.last("-S")} "$@"`, call.args.rest) : runs(call)),
+  },
+  "nohup setsid chronic unbuffer busybox toybox noglob nocorrect winpty shx cross-env proxychains torsocks fakeroot eatmydata valgrind":
+    wrapper(),
+  exec: wrapper("a="),
+  "time gtime": wrapper("f|format= o|output="),
+  "nice ionice": wrapper("n|adjustment= c|class="),
+  stdbuf: wrapper("i= o= e="),
+  caffeinate: wrapper("t= w="),
+  "strace ltrace": wrapper("e= o= p= s= u="),
+  "xvfb-run": wrapper("s|server-args= n= e= f="),
+  "timeout gtimeout": wrapper("s|signal= k|kill-after=", 1),
+  "taskset chrt gosu su-exec": wrapper("", 1),
+  flock: {
+    options: "w|timeout= E= c|command=",
+    own: 1,
+    act: runs,
+  },
+  "su runuser script": {
+    options: "c|command= s|shell= u|user=",
+    act: (call) => (call.args.has("-c") ? runs(call) : call.run(call.args.afterDashes)),
+  },
+  watch: { options: "n|interval=", own: 0, act: viaShell },
+  entr: { own: 0, act: viaShell },
+  "cross-env-shell": { own: 0, act: viaShell },
+  "concurrently hyperfine": {
+    options: "n|names= c|prefix-colors= p|prefix|prepare= w|warmup= r|runs=",
+    act: (call) => call.args.rest.map((text) => call.script(text)).join(""),
+  },
+  rtk: {
+    own: 0,
+    subcommands: { "proxy err test summary": wrapper(), read: { act: (call) => call.read(call.args.rest) } },
+    act: runs,
+  },
+  "dotenv env-cmd": { ...wrapper("e= f|file= v= c?"), subcommands: { run: wrapper() } },
+  "npx pnpx bunx uvx": packageRunner("p|package= c|call|command= w|workspace= from= with= y|yes"),
+  "bundle rbenv pyenv asdf nvm fnm": under("exec", wrapper()),
+  "pipenv pipx pdm rye pixi volta": under("run", wrapper()),
+  "conda mamba micromamba": under("run", wrapper("n|name= p|prefix= cwd|chdir=")),
+  direnv: under("exec", wrapper("", 1)),
+  "nix-shell": { options: "run|command=", act: (call) => call.script(call.args.last("--run") ?? "") },
+  "sh bash zsh dash ksh ash fish": {
+    options: "c s n o= O= rcfile= init-file= l|login",
+    own: 0,
+    act(call) {
+      const { args } = call;
+      const [first, ...words] = args.rest;
+      if (args.has("-n")) return undefined;
+      if (args.has("-c")) return call.script(first ?? "", words.slice(1));
+      return args.has("-s")
+        ? call.script(call.takeScript(undefined), args.rest)
+        : call.script(call.takeScript(first), words);
+    },
+  },
+};

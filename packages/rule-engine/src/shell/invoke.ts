@@ -1,0 +1,86 @@
+import { derivedFrom, display, GAP, UNKNOWN, withoutContent } from "../effects/marks.ts";
+import { programNamed } from "../programs/table.ts";
+import { Call } from "./call.ts";
+import type { Shell } from "./shell.ts";
+import { runNode, type Stdin } from "./statements.ts";
+
+/** Follows one function or program, given its expanded words. */
+export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): string {
+  const [first] = argv;
+  if (first === undefined) return "";
+  const { recorder, session } = shell;
+  recorder.budget.spend(argv.reduce((size, word) => size + word.length + 1, stdin?.length ?? 0));
+
+  const output = callFunction(argv, shell, stdin);
+  if (output !== undefined) return output;
+
+  const name = programName(first, shell);
+  const call = new Call(name, argv, shell, stdin);
+  const { flags, operands, doubtful } = call.args;
+  const effect = {
+    kind: "run" as const,
+    program: display(name),
+    argv: argv.map(display),
+    source: display(session.source),
+    operands: operands.map(display),
+    doubtful,
+    flags: [] as string[],
+    ...(stdin !== undefined && { stdin: display(stdin) }),
+    cwd: display(call.cwd),
+  };
+  recorder.effects.push(effect);
+  // A wrapper that the user named only adds effects, so that naming `cat` hides nothing.
+  const wrapped = afterOwnWrapper(call);
+  const printed = (wrapped ? call.run(wrapped) : "") + act(call);
+  effect.flags = Array.from(flags, display);
+  return printed;
+}
+
+function act(call: Call): string {
+  const { argv, args, shell } = call;
+  if (args.program.act) return args.flags.has("--help") ? `${UNKNOWN}\n` : (args.program.act(call) ?? "");
+
+  const written = argv[0]?.includes("/") ? call.takeScript(argv[0]) : "";
+  if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return call.script(written, argv.slice(1));
+
+  // `$SUDO rm …`, and the many tools of the form `tool run -- command`.
+  const start = withoutContent(call.name) === UNKNOWN ? 1 : argv.indexOf("--") + 1;
+  if (start > 0 && programNamed(programName(argv[start] ?? "", shell))) return call.run(argv.slice(start));
+  return `${derivedFrom(call.stdin ?? "")}\n`;
+}
+
+/** The command inside a wrapper that the user named. Its options are not known, so a familiar program is preferred. */
+function afterOwnWrapper({ name, argv, shell }: Call): readonly string[] | undefined {
+  for (const wrapper of shell.session.wrappers) {
+    const [program = "", ...subcommands] = wrapper.trim().split(/\s+/);
+    if (programName(program, shell) !== name || subcommands.some((word, index) => argv[index + 1] !== word)) continue;
+    const rest = argv.slice(subcommands.length + 1);
+    const first = rest.findIndex((word) => !/^-|^\w+=/.test(word));
+    if (first <= 0) return first < 0 ? [] : rest;
+    if (rest.includes("--") && rest.indexOf("--") <= first + 1) return rest.slice(rest.indexOf("--") + 1);
+    const familiar = rest.findIndex((word) => programNamed(programName(word, shell)));
+    return rest.slice(familiar < 0 ? first : familiar);
+  }
+  return undefined;
+}
+
+function callFunction([name = "", ...args]: readonly string[], shell: Shell, stdin: Stdin): string | undefined {
+  const definition = shell.definition(name);
+  const { running } = shell.session;
+  if (!definition || running.has(definition.node)) return undefined;
+  const { script, exited } = shell;
+  const outerArgs = shell.get("@");
+  running.add(definition.node);
+  shell.script = definition.script;
+  shell.set("@", args.join(GAP));
+  const output = runNode(definition.node.body, shell, stdin);
+  shell.set("@", outerArgs);
+  Object.assign(shell, { script, exited });
+  running.delete(definition.node);
+  return output;
+}
+
+function programName(word: string, shell: Shell): string {
+  const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).replace(/\.(?:exe|cmd)$/i, "");
+  return shell.recorder.workspace.caseSensitive ? name : name.toLowerCase();
+}

@@ -1,0 +1,55 @@
+import type { HereDoc, Redirection } from "unbash";
+import { UNKNOWN, variants } from "../effects/marks.ts";
+import type { Shell } from "./shell.ts";
+import type { Stdin } from "./statements.ts";
+import { expandParts, expandText, expandWords } from "./words.ts";
+
+/** Follows `run` with its input and output redirected, and gives what is left on standard output. */
+export function redirected(
+  redirects: readonly Redirection[],
+  shell: Shell,
+  stdin: Stdin,
+  run: (stdin: Stdin) => string,
+): string {
+  if (redirects.length === 0) return run(stdin);
+  const { recorder } = shell;
+  const place = { cwd: shell.cwd, remote: shell.remote };
+  const sinks: { target: string; append: boolean }[] = [];
+  let input = stdin;
+
+  for (const redirect of redirects) {
+    if (redirect.type === "HereDoc") input = everyVariant(hereDocument(redirect, shell));
+    else if (!redirect.target) continue;
+    else if (redirect.type === "HereString") input = everyVariant(`${expandText(redirect.target, shell)}\n`);
+    else {
+      const { operator, descriptor } = redirect;
+      const targets = expandWords([redirect.target], shell).flat();
+      const isStdout = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
+      if (operator === "<" || operator === "<>")
+        input = targets.map((target) => recorder.open(target, place)).join("\n");
+      else if (operator === "<&") continue;
+      else {
+        for (const word of targets) {
+          const target = operator === ">&" && /^[\d-]+$/.test(word) ? "/dev/stderr" : word;
+          if (isStdout) sinks.push({ target, append: operator.endsWith(">>") });
+          else recorder.write(target, place, { content: UNKNOWN });
+        }
+      }
+    }
+  }
+
+  const content = run(input);
+  for (const { target, append } of sinks) recorder.write(target, place, { content, append });
+  return sinks.length > 0 ? "" : content;
+}
+
+function hereDocument({ body, delimiter, operator }: HereDoc, shell: Shell): string {
+  let text = body.text;
+  if (body.parts) text = expandParts(body.parts, shell, false);
+  else if (!delimiter?.quoted) text = text.replace(/\\(?:([$`\\])|\n)/g, "$1");
+  return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}
+
+function everyVariant(text: string): string {
+  return [...variants(text)].join("");
+}

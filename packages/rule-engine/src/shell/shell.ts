@@ -1,0 +1,108 @@
+import type { Function as FunctionNode } from "unbash";
+import { locate } from "../effects/locate.ts";
+import { either, UNKNOWN } from "../effects/marks.ts";
+import type { Recorder } from "../effects/recorder.ts";
+import { basename, normalize } from "../paths/path.ts";
+
+/** What all the shells of one call share. */
+interface Session {
+  readonly recorder: Recorder;
+  readonly wrappers: readonly string[];
+  /** The functions being followed, so that recursion ends. */
+  readonly running: Set<FunctionNode>;
+  /** The simple command being followed, as written. */
+  source: string;
+}
+
+/** The state of one shell. A subshell holds only what it changed. */
+export class Shell {
+  readonly session: Session;
+  readonly recorder: Recorder;
+  cwd: string;
+  remote: boolean;
+  /** The text that the positions of the current syntax tree refer to. */
+  script: string;
+  exited = false;
+  readonly #parent: Shell | undefined;
+  readonly #variables = new Map<string, string | undefined>();
+  readonly #functions = new Map<string, Definition>();
+
+  constructor(session: Session, parent?: Shell) {
+    this.session = session;
+    this.recorder = session.recorder;
+    this.cwd = parent?.cwd ?? session.recorder.workspace.cwd;
+    this.remote = parent?.remote ?? false;
+    this.script = parent?.script ?? "";
+    this.#parent = parent;
+  }
+
+  fork(): Shell {
+    return new Shell(this.session, this);
+  }
+
+  /** A variable's value, or `undefined` when it is not known. The arguments are the array `@`. */
+  get(name: string): string | undefined {
+    if (name === "PWD") return this.cwd;
+    if (this.#variables.has(name)) return this.#variables.get(name);
+    return this.#parent ? this.#parent.get(name) : this.#fromEnvironment(name);
+  }
+
+  set(name: string, value: string | undefined): void {
+    this.recorder.budget.spend(value?.length ?? 0);
+    this.#variables.set(name, value);
+  }
+
+  definition(name: string): Definition | undefined {
+    return this.#functions.get(name) ?? this.#parent?.definition(name);
+  }
+
+  define(node: FunctionNode): void {
+    this.#functions.set(node.name.value, { node, script: this.script });
+  }
+
+  changeFolder(word: string): void {
+    this.set("OLDPWD", this.cwd);
+    this.cwd = normalize(locate(word, this));
+  }
+
+  /** Carries on after one of `branches` ran: a variable may have any value that one of them left. */
+  merge(branches: readonly Shell[]): void {
+    const live = branches.filter((branch) => !branch.exited);
+    const changes = new Map<string, string[]>();
+    for (const branch of live) {
+      for (const [name, definition] of branch.#functions) this.#functions.set(name, definition);
+      for (const [name, value = UNKNOWN] of branch.#variables) {
+        if (!changes.get(name)?.push(value)) changes.set(name, [value]);
+      }
+    }
+    for (const [name, values] of changes) {
+      const before = values.length < live.length ? this.get(name) : undefined;
+      this.set(name, either(before === undefined ? values : [before, ...values]));
+    }
+    this.cwd = live.find((branch) => branch.cwd !== this.cwd)?.cwd ?? this.cwd;
+  }
+
+  #fromEnvironment(name: string): string | undefined {
+    const { home, root, temp } = this.recorder.workspace;
+    if (name === "HOME" || name === "USERPROFILE") return home;
+    if (name === "USER" || name === "LOGNAME") return basename(home);
+    if (name === "TMPDIR" || name === "TMP" || name === "TEMP") return temp[0];
+    if (name === "CLAUDE_PROJECT_DIR") return root;
+    const folder = HOME_FOLDERS.get(name);
+    return folder && `${home}/${folder}`;
+  }
+}
+
+interface Definition {
+  readonly node: FunctionNode;
+  readonly script: string;
+}
+
+const HOME_FOLDERS = new Map([
+  ["XDG_CONFIG_HOME", ".config"],
+  ["XDG_CACHE_HOME", ".cache"],
+  ["XDG_DATA_HOME", ".local/share"],
+  ["XDG_STATE_HOME", ".local/state"],
+  ["CLAUDE_CONFIG_DIR", ".claude"],
+  ["KUBECONFIG", ".kube/config"],
+]);

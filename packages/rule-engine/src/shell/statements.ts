@@ -1,0 +1,136 @@
+import {
+  type AndOr,
+  type CompoundList,
+  type For,
+  type If,
+  type ParsedScript,
+  type PipelineNode,
+  parse,
+  type Select,
+} from "unbash";
+import { either, GAP, UNKNOWN } from "../effects/marks.ts";
+import { runCommand } from "./command.ts";
+import { redirected } from "./redirections.ts";
+import type { Shell } from "./shell.ts";
+import { expandWords, runSubstitutions } from "./words.ts";
+
+/** The text on standard input, when anything is connected to it. */
+export type Stdin = string | undefined;
+
+const MAX_UNROLLED = 32;
+
+/** Parses and follows a script. Like all that follows a command, it gives what would be printed. */
+export function runText(text: string, shell: Shell, stdin: Stdin): string {
+  shell.recorder.budget.spend(text.length);
+  return runScript(parse(text), shell, stdin, text);
+}
+
+export function runScript(
+  script: ParsedScript,
+  shell: Shell,
+  stdin: Stdin,
+  text = script.source ?? shell.script,
+): string {
+  const [error] = script.errors ?? [];
+  if (error) shell.recorder.incomplete ??= `it has a syntax error (${error.message})`;
+  const outer = shell.script;
+  shell.script = text;
+  const output = runList(script, shell, stdin);
+  shell.script = outer;
+  return output;
+}
+
+export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell, stdin: Stdin): string {
+  switch (node.type) {
+    case "Command":
+      return runCommand(node, shell, stdin);
+    case "Pipeline":
+      if (node.commands.length === 1 && node.commands[0]) return runNode(node.commands[0], shell, stdin);
+      return node.commands.reduce((piped, stage) => runNode(stage, shell.fork(), piped), stdin) ?? "";
+    case "AndOr":
+      return runAndOr(node, shell, stdin);
+    case "CompoundList":
+      return runList(node, shell, stdin);
+    case "Subshell":
+      return runList(node.body, shell.fork(), stdin);
+    case "BraceGroup":
+      return runList(node.body, shell, stdin);
+    case "Coproc":
+      return runNode(node.body, shell.fork(), undefined);
+    case "Redirected":
+      return redirected(node.redirects, shell, stdin, (input) => runNode(node.command, shell, input));
+    case "Function":
+      shell.define(node);
+      return "";
+    case "If":
+      return runIf(node, shell, stdin);
+    case "Case":
+      for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) runSubstitutions(word, shell);
+      return runBranches([...node.items.map((item) => item.body), undefined], shell, stdin);
+    case "For":
+    case "Select":
+      return runFor(node, shell, stdin);
+    case "While":
+      return runList(node.clause, shell, stdin) + runList(node.body, shell, undefined);
+    case "ArithmeticFor":
+      for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(part, shell);
+      return runList(node.body, shell, stdin);
+    case "TestCommand":
+    case "ArithmeticCommand":
+      runSubstitutions(node, shell);
+      return "";
+  }
+}
+
+function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin: Stdin): string {
+  return shell.recorder.budget.nested(() => {
+    let output = "";
+    for (const { command, background } of commands)
+      output += runNode(command, background ? shell.fork() : shell, stdin);
+    return output;
+  });
+}
+
+/** Commands are taken to succeed, so what follows `||` is a branch. */
+function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): string {
+  const start = shell.cwd;
+  let output = "";
+  for (const [index, command] of commands.entries()) {
+    if (operators[index - 1] === "||") {
+      const fallback = shell.fork();
+      // If a `cd` on the left failed, the shell is still where it started.
+      if (index === 1) fallback.cwd = start;
+      output += runNode(command, fallback, stdin);
+      if (shell.cwd !== start) fallback.cwd = shell.cwd;
+      shell.merge([shell.fork(), fallback]);
+    } else output += runNode(command, shell, stdin);
+  }
+  shell.exited = false;
+  return output;
+}
+
+function runIf(node: If, shell: Shell, stdin: Stdin): string {
+  const arms = [node, ...node.elif];
+  const tested = arms.map((arm) => runList(arm.clause, shell, stdin)).join("");
+  return tested + runBranches([...arms.map((arm) => arm.then), node.else], shell, stdin);
+}
+
+function runBranches(bodies: readonly (CompoundList | undefined)[], shell: Shell, stdin: Stdin): string {
+  const branches = bodies.map((body) => ({ body, branch: shell.fork() }));
+  const output = branches.map(({ body, branch }) => (body ? runList(body, branch, stdin) : "")).join("");
+  shell.merge(branches.map(({ branch }) => branch));
+  return output;
+}
+
+/** A short loop is followed once for each value. A long one is followed once, with all of them. */
+function runFor({ name, wordlist, body }: For | Select, shell: Shell, stdin: Stdin): string {
+  const values = wordlist ? expandWords(wordlist, shell).flat() : (shell.get("@") ?? UNKNOWN).split(GAP);
+  const unrolled =
+    values.length <= MAX_UNROLLED && shell.recorder.budget.affords(values.length * (body.end - body.pos));
+  let output = "";
+  for (const value of unrolled && values.length > 0 ? values : [either(values) || UNKNOWN]) {
+    shell.set(name.value, value);
+    output += runList(body, shell, stdin);
+  }
+  return output;
+}

@@ -1,0 +1,140 @@
+import {
+  type CommandArgument,
+  forEachChild,
+  type ParsedScript,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "unbash";
+import { expandBraces, markBraces } from "../effects/braces.ts";
+import { BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN, variants } from "../effects/marks.ts";
+import { markWildcards } from "../effects/wildcards.ts";
+import { basename, dirname } from "../paths/path.ts";
+import { assign } from "./command.ts";
+import { expandParameter, lookUp } from "./parameters.ts";
+import type { Shell } from "./shell.ts";
+import { runScript } from "./statements.ts";
+
+const GLOBSTAR = new RegExp(`(?<=^|/)${STAR}${STAR}(?=/|$)`, "g");
+
+/** The argument lists that `words` may become: one, unless a variable has several possible values. */
+export function expandWords(words: readonly CommandArgument[], shell: Shell): string[][] {
+  const { budget } = shell.recorder;
+  const expanded = words.map((word) =>
+    word.type === "Word" ? expandWord(word, shell, true) : `${word.name}=${assign(word, shell)}`,
+  );
+  budget.spend(expanded.reduce((size, word) => size + word.length, 0));
+
+  return Array.from(variants(expanded.join(GAP)), (line) => {
+    budget.spend(line.length);
+    let fields = line.split(GAP);
+    if (line.includes(BRACE)) fields = fields.flatMap((field) => expandBraces(field, budget));
+    if (line.includes(STAR + STAR)) fields = fields.map((field) => field.replace(GLOBSTAR, DEEP));
+    return fields.filter((field) => field !== "").map((field) => field.replaceAll(QUOTED, ""));
+  });
+}
+
+/** A word's value where the shell neither splits nor globs, as in an assignment. */
+export function expandText(word: Word, shell: Shell): string {
+  return expandWord(word, shell, false);
+}
+
+export function expandParts(parts: readonly WordPart[], shell: Shell, splits: boolean): string {
+  let text = "";
+  for (const part of parts) text += expandPart(part, shell, splits);
+  return text;
+}
+
+/** Follows the substitutions inside syntax whose own value does not matter. */
+export function runSubstitutions(root: SyntaxNode, shell: Shell): void {
+  const waiting = [root];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (node.type === "Script") substitute(node, shell);
+    else forEachChild(node, (child) => waiting.push(child));
+    const assigned = node.type === "ArithmeticBinary" && /^[-+*/%]?=$/.test(node.operator) && node.left;
+    if (assigned && assigned.type === "ArithmeticWord") shell.set(assigned.value, UNKNOWN);
+  }
+}
+
+function expandWord(word: Word, shell: Shell, splits: boolean): string {
+  const text = word.parts ? expandParts(word.parts, shell, splits) : word.value;
+  if (!word.text.includes("~")) return text;
+  if (word.text.startsWith("~")) return text.replace(/^~([\w.+-]*)(?=\/|$)/, (_, user: string) => homeOf(user, shell));
+  const isHome = /^\w+=~(?:\/|$)/.test(word.text);
+  return isHome ? text.replace("~", () => homeOf("", shell)) : text;
+}
+
+function homeOf(user: string, shell: Shell): string {
+  const { home } = shell.recorder.workspace;
+  if (user === "" || user === "+" || user === "-")
+    return lookUp(user ? (user === "+" ? "PWD" : "OLDPWD") : "HOME", shell);
+  if (user === basename(home)) return home;
+  return user === "root" ? "/root" : `${home === "/root" ? "/home" : dirname(home)}/${user}`;
+}
+
+function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
+  const unquoted = (value: string) => (splits ? markWildcards(value.replace(/[ \t\n]+/g, GAP), STAR, false) : value);
+  switch (part.type) {
+    case "Literal":
+      return part.value;
+    case "SingleQuoted":
+    case "AnsiCQuoted":
+      return part.value || (splits ? QUOTED : "");
+    case "DoubleQuoted":
+    case "LocaleString":
+      return (splits && !part.text.includes("@") ? QUOTED : "") + expandParts(part.parts, shell, false);
+    case "Glob":
+      if (part.parts) runSubstitutions(part, shell);
+      return splits ? markWildcards(part.value, STAR) : part.value;
+    case "ExtendedGlob":
+      runSubstitutions(part, shell);
+      if (!splits) return part.text;
+      if (part.operator === "!") return STAR;
+      return (
+        BRACE +
+        markWildcards(part.pattern, STAR).replaceAll("|", COMMA) +
+        COMMA.repeat(+!part.pattern.includes("|")) +
+        BRACE_END
+      );
+    case "BraceExpansion":
+      return expandBraceList(part, shell, splits);
+    case "SimpleExpansion":
+      return unquoted(lookUp(part.text.slice(1), shell));
+    case "ParameterExpansion":
+      return unquoted(shell.recorder.budget.nested(() => expandParameter(part, shell)));
+    case "CommandExpansion":
+      return unquoted(withoutLastNewlines(substitute(part.script, shell)));
+    case "ProcessSubstitution":
+      if (part.operator === "<") return shell.recorder.pipe(substitute(part.script, shell));
+      shell.recorder.show(substitute(part.script, shell));
+      return "/dev/stdout";
+    case "ArithmeticExpansion":
+      runSubstitutions(part, shell);
+      return UNKNOWN;
+  }
+}
+
+function expandBraceList(
+  { text, parts }: WordPart & { type: "BraceExpansion" },
+  shell: Shell,
+  splits: boolean,
+): string {
+  if (!splits) return parts ? `{${expandParts(parts, shell, false)}}` : text;
+  const inner = parts?.map((part) =>
+    part.type === "Literal" ? markBraces(part.value) : expandPart(part, shell, true),
+  );
+  const marked = inner ? BRACE + inner.join("") + BRACE_END : markBraces(text);
+  return marked.replace(/(?<=[\uFDD7\uFDD8])~(?=[/\uFDD8\uFDD9])/g, () => homeOf("", shell));
+}
+
+function substitute(script: ParsedScript | undefined, shell: Shell): string {
+  if (script) return runScript(script, shell.fork(), undefined);
+  shell.recorder.incomplete ??= "a substitution could not be parsed";
+  return UNKNOWN;
+}
+
+function withoutLastNewlines(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}

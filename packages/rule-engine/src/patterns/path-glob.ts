@@ -1,0 +1,78 @@
+import { expandBraces, longestLiteral, translate } from "./glob.ts";
+import { Regex } from "./regex.ts";
+import type { Budget } from "./run.ts";
+import { PatternError } from "./tree.ts";
+
+/** The ways to write one path. */
+export interface Spellings {
+  /** From the project's root when it lies inside, else absolute. */
+  readonly short: string;
+  /** Absolute, and from each named folder that holds it: `./src/a.ts`, `~/app/src/a.ts`. */
+  readonly anchored: readonly string[];
+  readonly ignoreCase: boolean;
+}
+
+/** The globs, free of braces, that one written glob stands for. Throws a `PatternError`. */
+export function pathGlobs(written: string): PathGlob[] {
+  if (written.startsWith("!")) {
+    throw new PatternError('A glob cannot be negated with "!".', 'Put the exception under "unless".');
+  }
+  const slashed = /^[a-z]:\\|\w\\[\w*]/i.test(written) ? written.replaceAll("\\", "/") : written;
+  return expandBraces(slashed.replace(/^\$\{(\w+)\}/, "$$$1")).flatMap((glob) => {
+    if (glob.startsWith("/")) return [new PathGlob(glob), new PathGlob(`.${glob}`)];
+    if (/^(?:\*\*\/|(?:\.\.?|~|\$[A-Z_]+|[a-zA-Z]:)(?:\/|$))/.test(glob)) {
+      return new PathGlob(glob.replace(/^\$HOME\b/, "~").replace(/^[a-z]:/, (drive) => drive.toUpperCase()));
+    }
+    return new PathGlob(/\/./.test(glob) ? `./${glob}` : `**/${glob}`);
+  });
+}
+
+/** A glob read as in `.gitignore`: one that matches a folder matches all that is in it. */
+export class PathGlob {
+  /** A text that every matching path holds. */
+  readonly literal: string;
+  private readonly glob: string;
+  private readonly floats: boolean;
+  private regexes: Map<string, Regex> | undefined;
+
+  constructor(glob: string) {
+    this.glob = glob.replace(/(?:\/\*\*)?\/?$/, "");
+    this.floats = glob.startsWith("**/");
+    this.literal = longestLiteral(this.glob);
+  }
+
+  matches({ short, anchored, ignoreCase }: Spellings, budget: Budget): boolean {
+    return (this.floats ? [short] : anchored).some(
+      (path) =>
+        (ignoreCase ? path.toUpperCase().includes(this.literal.toUpperCase()) : path.includes(this.literal)) &&
+        this.regex(Infinity, ignoreCase).matchWhole(`${path}/`, budget),
+    );
+  }
+
+  /** Whether the glob leads through this folder, as `docs/*.md` does through `docs`. */
+  leadsThrough({ anchored, ignoreCase }: Spellings, budget: Budget): boolean {
+    const plainStart = this.glob.split(/[*?[\\]/, 1)[0]?.toUpperCase() ?? "";
+    const fixedNames = this.glob.split("**", 1)[0]?.split("/").length ?? 0;
+    return anchored.some((folder) => {
+      const depth = folder.split("/").length;
+      return (
+        depth < fixedNames &&
+        plainStart.startsWith(`${folder.toUpperCase()}/`.slice(0, plainStart.length)) &&
+        this.regex(depth, ignoreCase).matchWhole(`${folder}/`, budget)
+      );
+    });
+  }
+
+  private regex(depth: number, ignoreCase: boolean): Regex {
+    const key = `${depth} ${ignoreCase}`;
+    this.regexes ??= new Map();
+    let regex = this.regexes.get(key);
+    if (!regex) {
+      const names = this.glob.split("/").slice(0, depth);
+      const source = names.map((name) => (name === "**" ? "(?:.*/)?" : `${translate(name, "[^/]")}/`)).join("");
+      regex = new Regex(`${ignoreCase ? "(?i)" : ""}${source}.*`);
+      this.regexes.set(key, regex);
+    }
+    return regex;
+  }
+}

@@ -1,0 +1,51 @@
+import { parseRegex } from "./parse.ts";
+import { anywhere, compile, type Program } from "./program.ts";
+import { type Budget, run } from "./run.ts";
+import type { Tree } from "./tree.ts";
+
+/** The text of each group, by number and by name. `0` is the whole match. */
+export type Captures = ReadonlyMap<string, string>;
+
+/** A pattern that runs in linear time. */
+export class Regex {
+  private readonly tree: Tree;
+  private readonly groups: readonly (string | undefined)[];
+  private whole: Program | undefined;
+  private part: Program | undefined;
+
+  constructor(source: string) {
+    ({ tree: this.tree, groups: this.groups } = parseRegex(source));
+  }
+
+  /** The text that every match of the whole starts with. */
+  get prefix(): string {
+    let prefix = "";
+    for (const item of this.tree.kind === "sequence" ? this.tree.items : []) {
+      if (item.kind === "text") prefix += item.text;
+      else if (item.kind !== "anchor") break;
+    }
+    return prefix;
+  }
+
+  matchWhole(text: string, budget: Budget): Captures | undefined {
+    this.whole ??= compile({ kind: "group", index: 0, item: this.tree });
+    const slots = run(this.whole, text, budget, (end) => end === text.length);
+    return slots && this.captures(text, slots);
+  }
+
+  search(text: string, budget: Budget): Captures | undefined {
+    this.part ??= compile(anywhere({ kind: "group", index: 0, item: this.tree }));
+    const slots = run(this.part, text, budget, () => true);
+    return slots && this.captures(text, slots);
+  }
+
+  private captures(text: string, slots: number[]): Captures {
+    const captures = new Map<string, string>();
+    for (const [index, name] of [undefined, ...this.groups].entries()) {
+      const captured = text.slice(slots[index * 2] ?? 0, slots[index * 2 + 1] ?? 0);
+      captures.set(String(index), captured);
+      if (name) captures.set(name, captured);
+    }
+    return captures;
+  }
+}

@@ -1,0 +1,51 @@
+import type { RunEffect } from "../effects/effect.ts";
+import { basename } from "../paths/path.ts";
+import { wordGlob } from "../patterns/glob.ts";
+import type { Budget } from "../patterns/run.ts";
+
+type RunTest = (run: RunEffect, budget: Budget) => boolean;
+
+/**
+ * Reads `git stash drop` as a program and its leading operands; flags among the words must be present anywhere.
+ * The test gives the number of operands that the command takes up, or `undefined` for another command.
+ */
+export function commandTest(command: string): (run: RunEffect, budget: Budget) => number | undefined {
+  const [program = "", ...words] = wordsOf(command);
+  const isProgram = wordGlob(basename(program));
+  const subcommands = words.filter((word) => !isFlag(word)).map(wordGlob);
+  const flags = words.filter(isFlag).map(flagTest);
+
+  return (run, budget) => {
+    if (!isProgram(run.program, budget)) return undefined;
+    let taken = 0;
+    for (const isNext of subcommands) {
+      for (;;) {
+        const operand = run.operands[taken++];
+        if (operand === undefined) return undefined;
+        if (isNext(operand, budget)) break;
+        if (!run.doubtful.includes(taken - 1)) return undefined;
+      }
+    }
+    return flags.every((has) => has(run, budget)) ? taken : undefined;
+  };
+}
+
+/** One entry of `flags`: `--force`, `-rf`, `--context=prod*`, or several that must all be there, as in `-d -f`. */
+export function flagsTest(entry: string): RunTest {
+  const tests = wordsOf(entry.replace(/(?<=\S)\s+(?=[^\s-])/g, "=")).map(flagTest);
+  return (run, budget) => tests.every((has) => has(run, budget));
+}
+
+export const isFlag = (word: string): boolean => word.length > 1 && word.startsWith("-");
+
+export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
+
+function flagTest(flag: string): RunTest {
+  const isSame = wordGlob(flag);
+  const letters = /^-[a-z]{2,}$/i.test(flag) ? Array.from(flag.slice(1), (letter) => `-${letter}`) : undefined;
+  const hasValue = flag.includes("=");
+  return ({ flags, argv }, budget) =>
+    flags.some((given) => isSame(given, budget)) ||
+    Boolean(letters?.every((letter) => flags.includes(letter))) ||
+    (hasValue && argv.some((word, index) => isFlag(word) && isSame(`${word}=${argv[index + 1]}`, budget)));
+}

@@ -1,0 +1,115 @@
+import type { Node } from "jsonc-parser";
+import { listOf, TRIGGERS } from "../rules/rule.ts";
+import { childOf, type Document, entriesOf, itemsOf, parseDocument } from "./document.ts";
+import { listSchemas, ruleSchema } from "./language.ts";
+import { neededLiterals } from "./literals.ts";
+import { fileProblem, type Problem } from "./problem.ts";
+import { noSettings, type Origin, type Sections, type Settings } from "./settings.ts";
+import { spellingOf } from "./spelling.ts";
+import { type Fault, knownEntries, validate } from "./validate.ts";
+
+export const MAX_RULES = 5000;
+const MAX_PROBLEMS = 200;
+const OWN_KEYS = ["$schema", ...Object.keys(listSchemas)];
+/** The section in which a project can refuse to have its code sent out. */
+const OPT_OUT_SECTION = "review";
+
+interface Reading {
+  readonly origin: Origin;
+  readonly document: Document;
+  readonly settings: Settings;
+}
+
+/** Reads a settings object, a bare list of rules or a single rule. A fault turns off as little as it can. */
+export function readSettings(text: string, origin: Origin, sections: Sections = {}): Settings {
+  const off = (cause: string, remedy: string) => noSettings(fileProblem(origin.file, cause, remedy));
+  const document = parseDocument(origin.file, text);
+  if ("cause" in document) return noSettings(document);
+  const { root } = document;
+  if (!root) return noSettings();
+  if (!root.children) return off("It holds neither settings nor rules.", 'Write { "rules": [ ] }.');
+
+  const reading = { origin, document, settings: noSettings() };
+  const rules = holdsOnlyRules(root) ? itemsOf(root) : readKeys(root, sections, reading);
+  if (rules.length > MAX_RULES) return off(`It has more than ${MAX_RULES} rules.`, "Merge or remove some.");
+  for (const rule of rules) readRule(rule, reading);
+
+  const problems = reading.settings.problems.toSorted((a, b) => a.line - b.line || a.column - b.column);
+  const firstOptOut = problems.find((problem) => problem.mayHideOptOut);
+  return {
+    ...reading.settings,
+    problems: problems.filter((problem, at) => at < MAX_PROBLEMS || problem === firstOptOut),
+  };
+}
+
+/** Whether the file is a bare list or a single rule. */
+export function holdsOnlyRules(root: Node): boolean {
+  if (root.type === "array") return true;
+  const keys = entriesOf(root).map(({ key }) => key);
+  const ruleKeys = keys.filter((key) => spellingOf(key, Object.keys(ruleSchema.shape)));
+  return !childOf(root, "rules") && ruleKeys.length > keys.length / 2;
+}
+
+/** Reads all but the rules, and gives their nodes. */
+function readKeys(root: Node, sections: Sections, reading: Reading): Node[] {
+  const keyFaults: Fault[] = [];
+  const entries = knownEntries(root, [...OWN_KEYS, ...Object.keys(sections)], keyFaults);
+  for (const fault of keyFaults) {
+    const meant = fault.suggestion ?? OPT_OUT_SECTION;
+    report([fault], { off: "nothing", mayHideOptOut: meant === "rules" || meant === OPT_OUT_SECTION }, reading);
+  }
+  for (const [key, node] of entries) {
+    const schema = sections[key];
+    if (schema) {
+      const { value, faults } = validate(node, schema, key);
+      if (value !== undefined) reading.settings.sections[key] = value;
+      report(faults, { section: key, off: "section", mayHideOptOut: key === OPT_OUT_SECTION }, reading);
+    } else if (key === "disable" || key === "enable" || key === "wrappers") {
+      for (const item of itemsOf(node)) {
+        const { value, faults } = validate(item, listSchemas[key].def.element, key);
+        if (value !== undefined) reading.settings[key].push(value);
+        report(faults, { off: "nothing", mayHideOptOut: false }, reading);
+      }
+    }
+  }
+  return entries.flatMap(([key, node]) => (key === "rules" ? itemsOf(node) : []));
+}
+
+function readRule(node: Node, reading: Reading): void {
+  const { value: definition, faults } = validate(node, ruleSchema, "rules");
+  if (definition) {
+    const { scope, file, folder } = reading.origin;
+    const source = { scope, file, ...reading.document.positionOf(node.offset) };
+    const literals = neededLiterals(definition, listOf(definition.on).includes("bash"));
+    reading.settings.rules.push({ definition, source, folder, literals: literals.map((text) => text.toUpperCase()) });
+    return;
+  }
+  const name = childOf(node, "name")?.value;
+  report(
+    faults,
+    { ...(typeof name === "string" && { rule: name }), off: "rule", mayHideOptOut: mayHideOptOut(node) },
+    reading,
+  );
+}
+
+/** Only a rule that plainly watches something else is known not to be a `read` rule. */
+function mayHideOptOut(rule: Node): boolean {
+  const entries = entriesOf(rule);
+  const watched = entries.flatMap(({ key, value }) => (spellingOf(key, ["on"]) ? itemsOf(value) : []));
+  return (
+    watched.length === 0 ||
+    watched.some(({ value }) => (spellingOf(String(value), TRIGGERS) ?? "read") === "read") ||
+    entries.some(({ key }) => spellingOf(key, [OPT_OUT_SECTION]))
+  );
+}
+
+function report(
+  faults: Fault[],
+  effect: Pick<Problem, "rule" | "section" | "off" | "mayHideOptOut">,
+  reading: Reading,
+) {
+  const { origin, document, settings } = reading;
+  for (const { node, ...fault } of faults) {
+    settings.problems.push({ file: origin.file, ...document.positionOf(node.offset), ...fault, ...effect });
+  }
+}

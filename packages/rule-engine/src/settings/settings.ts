@@ -1,0 +1,28 @@
+import type { core } from "zod/mini";
+import type { Rule, Scope } from "../rules/rule.ts";
+import type { Problem } from "./problem.ts";
+
+/** Further top-level keys of a settings file, each with its zod schema. Their values must be plain JSON. */
+export type Sections = Readonly<Record<string, core.$ZodType>>;
+
+/** One settings file and whose it is. */
+export interface Origin {
+  readonly file: string;
+  readonly scope: Scope;
+  /** The way from the project's root to the folder that the file belongs to. */
+  readonly folder: string;
+}
+
+/** What is in force of one settings file, as plain JSON. */
+export interface Settings {
+  readonly rules: Rule[];
+  readonly disable: string[];
+  readonly enable: string[];
+  readonly wrappers: string[];
+  readonly sections: Record<string, unknown>;
+  readonly problems: Problem[];
+}
+
+export function noSettings(...problems: Problem[]): Settings {
+  return { rules: [], disable: [], enable: [], wrappers: [], sections: {}, problems };
+}

@@ -1,0 +1,139 @@
+import type { Files } from "../files.ts";
+import { ancestors, basename, dirname, normalize, relative, resolve } from "../paths/path.ts";
+
+export const PROJECT_FILE = ".reflex/reflex.json";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The folders that rules are about. Paths are absolute, with forward slashes. */
+export interface Workspace {
+  /** The root of the repository or worktree; outside git, the outermost folder with settings, or the start folder. */
+  readonly root: string;
+  /** The main checkout. It differs from `root` in a linked worktree. */
+  readonly main: string;
+  /** Where the agent was started. */
+  readonly folder: string;
+  readonly home: string;
+  readonly userFile: string;
+  /** The settings file at the root, which may not exist yet. */
+  readonly projectFile: string;
+  readonly temp: readonly string[];
+  readonly caseSensitive: boolean;
+  /** Every spelling of the folders that count as the project. */
+  readonly roots: readonly string[];
+  /** The folders that a glob can start from, such as `~`, each in every spelling. */
+  readonly anchors: readonly (readonly [name: string, path: string])[];
+}
+
+/** Finds the project around a folder, by file facts alone. */
+export async function findWorkspace(files: Files, start: string, env: Environment): Promise<Workspace> {
+  const home = normalize(env.HOME || env.USERPROFILE || "/");
+  const from = (name: string, fallback: string) => resolve(home, env[name] || fallback);
+  const config = from("XDG_CONFIG_HOME", ".config");
+  const named = Object.entries({
+    "~": home,
+    $XDG_CONFIG_HOME: config,
+    $XDG_STATE_HOME: from("XDG_STATE_HOME", ".local/state"),
+    $CLAUDE_CONFIG_DIR: from("CLAUDE_CONFIG_DIR", ".claude"),
+    $CLAUDE_PLUGIN_ROOT: env.CLAUDE_PLUGIN_ROOT,
+    $CLAUDE_PLUGIN_DATA: env.CLAUDE_PLUGIN_DATA,
+    $TMPDIR: from("TMPDIR", env.TEMP || "/tmp"),
+  });
+  const spellings = async (path: string) => [...new Set([path, (await realPath(files, path)) ?? path])];
+  const [[written = start, folder = written], anchorLists, caseSensitive] = await Promise.all([
+    spellings(normalize(start)),
+    Promise.all(
+      named.map(async ([name, path]) =>
+        (path ? await spellings(normalize(path)) : []).map((form) => [name, form] as const),
+      ),
+    ),
+    isCaseSensitive(files, normalize(start)),
+  ]);
+  const anchors = anchorLists.flat();
+  const pathsOf = (wanted: string) => anchors.filter(([name]) => name === wanted).map(([, path]) => path);
+  const temp = [...new Set([...pathsOf("$TMPDIR"), ...SYSTEM_TEMP])];
+
+  // A repository of dotfiles in the home folder does not make all of it one project.
+  const shared = [...pathsOf("~"), ...temp].flatMap(ancestors);
+  const candidates = ancestors(folder).filter((path) => path === folder || !shared.includes(path));
+  const checkout = await findCheckout(files, candidates);
+  const root = checkout?.root ?? (await outermostWithSettings(files, candidates)) ?? folder;
+  const main = checkout?.main ?? root;
+  const below = folder.slice(root.length);
+  const writtenRoot = written.endsWith(below) ? written.slice(0, written.length - below.length) : root;
+
+  return {
+    root,
+    main,
+    folder,
+    home,
+    userFile: resolve(config, "reflexkit/reflex.json"),
+    projectFile: resolve(root, PROJECT_FILE),
+    temp,
+    caseSensitive,
+    roots: [...new Set([root, writtenRoot || root, main])],
+    anchors: [...anchors, ["..", dirname(root)]],
+  };
+}
+
+/** The workspace as seen from `cwd`, which may lie in a worktree that the agent has entered since it started. */
+export async function enter(files: Files, workspace: Workspace, cwd: string): Promise<Workspace> {
+  if (cwd === workspace.folder || cwd === workspace.root) return workspace;
+  const known = entered.get(workspace);
+  if (known?.has(cwd)) return known.get(cwd) ?? workspace;
+
+  const real = await realPath(files, cwd);
+  const here = await findCheckout(files, ancestors(real ?? cwd));
+  const isOtherCheckout = here?.main === workspace.main && here.root !== workspace.root;
+  const seen = isOtherCheckout ? { ...workspace, root: here.root, roots: [here.root, ...workspace.roots] } : workspace;
+  if (real) entered.set(workspace, new Map(known && known.size < MAX_ENTERED ? known : []).set(cwd, seen));
+  return seen;
+}
+
+/** The ways from the root to each folder on the path down to where the agent was started, `""` first. */
+export function levelsOf({ root, folder }: Workspace): string[] {
+  return ancestors(folder)
+    .flatMap((path) => relative(root, path, true) ?? [])
+    .reverse();
+}
+
+const MAX_ENTERED = 64;
+const entered = new WeakMap<Workspace, Map<string, Workspace>>();
+
+const SYSTEM_TEMP = ["/tmp", "/var/tmp", "/var/folders"]
+  .flatMap((path) => [path, `/private${path}`])
+  .concat("/dev/shm");
+
+async function findCheckout(files: Files, folders: string[]): Promise<{ root: string; main: string } | undefined> {
+  const marks = await Promise.all(folders.map((folder) => stat(files, resolve(folder, ".git"))));
+  const nearest = marks.findIndex(Boolean);
+  const root = folders[nearest];
+  if (root === undefined) return undefined;
+  if (marks[nearest]?.kind !== "file") return { root, main: root };
+
+  const read = async (path: string) => (await files.read(path).catch(() => undefined))?.trim();
+  const gitFolder = resolve(root, (await read(resolve(root, ".git")))?.replace(/^gitdir:\s*/, "") ?? "");
+  const common = await read(resolve(gitFolder, "commondir"));
+  // A submodule has no common folder, and a bare repository has no checkout around it.
+  const shared = common && resolve(gitFolder, common);
+  if (!shared || basename(shared) !== ".git") return { root, main: root };
+  return { root, main: (await realPath(files, dirname(shared))) ?? root };
+}
+
+async function outermostWithSettings(files: Files, folders: string[]): Promise<string | undefined> {
+  const found = await Promise.all(folders.map((folder) => stat(files, resolve(folder, PROJECT_FILE))));
+  return folders[found.findLastIndex(Boolean)];
+}
+
+async function isCaseSensitive(files: Files, folder: string): Promise<boolean> {
+  if (!/^\/(?!\/)/.test(folder)) return false;
+  const other = folder === folder.toUpperCase() ? folder.toLowerCase() : folder.toUpperCase();
+  return other === folder || !(await stat(files, other));
+}
+
+const stat = (files: Files, path: string) => files.stat(path).catch(() => undefined);
+
+async function realPath(files: Files, path: string): Promise<string | undefined> {
+  const found = await stat(files, path);
+  return found && normalize(found.realPath);
+}

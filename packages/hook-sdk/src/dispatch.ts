@@ -3,8 +3,8 @@ import { bareHost, type HookContext, type Host } from "./context.ts";
 import { check, select } from "./input.ts";
 import { combine, emptyOutcome, type Outcome, withFault } from "./outcome.ts";
 import { canAnswer } from "./protocol/events.ts";
-import { isObject } from "./protocol/shape.ts";
 import type { Route } from "./types.ts";
+import { describeError, isObject } from "./values.ts";
 
 export interface HandleOptions {
   /** By default, no variables, and the input's `cwd` as the project. */
@@ -12,6 +12,8 @@ export interface HandleOptions {
   /** Runs only the handlers of this lane. By default all run, and all are waited for. */
   lane?: string;
   signal?: AbortSignal;
+  /** A first try, whose faults are only listed: `onFault` is not called, and no handler fails closed. */
+  tentative?: boolean;
 }
 
 type Fields = Record<string, unknown>;
@@ -28,7 +30,8 @@ export async function dispatch(
   for (const route of routes) {
     if (route.event !== outcome.event || route.lane !== (options.lane ?? route.lane)) continue;
     const selected = select(route, outcome.toolInput ? { ...input, tool_input: outcome.toolInput } : input);
-    if (selected) outcome = await run(route, selected, outcome, options);
+    const tried = options.tentative ? { ...route, onFault: undefined, failClosed: false } : route;
+    if (selected) outcome = await run(tried, selected, outcome, options);
   }
   return outcome;
 }
@@ -107,11 +110,6 @@ async function fail(route: Route, error: unknown, input: Fields, outcome: Outcom
   } catch {
     return withFault(decided, message);
   }
-}
-
-export function describeError(error: unknown): string {
-  const text = isObject(error) ? error.message : String(error);
-  return typeof text === "string" && text ? text.slice(0, 2000) : "an error without a message";
 }
 
 const isThenable = (value: unknown): value is PromiseLike<unknown> =>

@@ -58,7 +58,7 @@ export async function bundle(options: BundleOptions): Promise<Metafile> {
     chunkNames: `${chunkFolder}/[name]-[hash]`,
     banner: { js: [banner?.js, requireShim].filter(Boolean).join("\n") },
     metafile: true,
-    plugins: [mainPlugin(resolve(root, entry)), ...plugins],
+    plugins: [entryPlugin(resolve(root, entry)), mainPlugin(resolve(root, entry)), ...plugins],
   });
   if (compileCache) await writeFile(resolve(root, outdir, scriptName), launcher);
   await removeStaleChunks(root, outdir, metafile);
@@ -76,13 +76,19 @@ export async function loadEsbuild(): Promise<typeof import("esbuild")> {
 export const portablePath = (root: string, path: string): string =>
   relative(root, resolve(root, path)).split(sep).join("/");
 
+/** An entry that only calls `serve` would be dropped from a package that is marked `"sideEffects": false`. */
+export const entryPlugin = (path: string): import("esbuild").Plugin => ({
+  name: "reflexkit-entry",
+  setup: (build) => build.onResolve({ filter: /^reflexkit:entry$/ }, () => ({ path, sideEffects: true })),
+});
+
 /** Serves the entry's default export, if it has one. Stdout is diverted before any of its code can print. */
 function mainPlugin(entry: string): import("esbuild").Plugin {
   const sources: Record<string, string> = {
     divert: `(${divertStdout})();`,
     main: `import "reflexkit:divert";
       import { serve } from "@reflexkit/hook-sdk/node";
-      import * as entry from ${JSON.stringify(entry)};
+      import * as entry from "reflexkit:entry";
       if (entry.default) await serve(entry.default);`,
   };
   return {

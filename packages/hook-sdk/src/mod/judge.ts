@@ -1,15 +1,12 @@
 import type { Host } from "../context.ts";
-import { dispatch } from "../dispatch.ts";
 import type { Outcome } from "../outcome.ts";
 import { callOf } from "../protocol/call-id.ts";
 import { toCommandOutput } from "../protocol/command.ts";
-import type { Route } from "../types.ts";
 import type { Engine } from "./engine.ts";
 import type { Occasion } from "./hand-over.ts";
 import { inOneMessage, type Session } from "./session.ts";
 
 export interface Job {
-  routes: readonly Route[];
   session: Session;
   input: Occasion & { agent_id?: string };
   env: Host["env"];
@@ -17,12 +14,12 @@ export interface Job {
 }
 
 /** Runs the handlers that Claude waits for. Those in the background stay commands. */
-export function judge($: Engine, { routes, session, input, env, signal }: Job): Promise<Outcome> {
+export function judge($: Engine, { session, input, env, signal }: Job, tentative = false): Promise<Outcome> {
   const hasSeen = async (id: string) =>
     !session.unanswered.has(callOf(id)) &&
     !(await inOneMessage($, input.agent_id, [callOf(id), callOf(input.tool_use_id)]));
   const host = { env, projectDir: env.CLAUDE_PROJECT_DIR, files: session.files, inProcess: true, hasSeen };
-  return dispatch(routes, input, { lane: "wait", host, signal });
+  return session.hooks.handle(input, { lane: "wait", host, signal, tentative });
 }
 
 /**
@@ -30,8 +27,7 @@ export function judge($: Engine, { routes, session, input, env, signal }: Job): 
  * the handlers under Node, where they may work, and reports them if they do not.
  */
 export async function answerAhead($: Engine, job: Job): Promise<Outcome | undefined> {
-  const routes = job.routes.map((route) => ({ ...route, onFault: undefined, failClosed: false }));
-  const outcome = await judge($, { ...job, routes });
+  const outcome = await judge($, job, true);
   if (job.signal.aborted || (outcome.faults.length > 0 && outcome.decision !== "deny")) return undefined;
   await job.session.handOver.leave(job.input, toCommandOutput(outcome).stdout);
   return outcome;

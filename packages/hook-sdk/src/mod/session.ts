@@ -1,4 +1,5 @@
 import type { Files, Host } from "../context.ts";
+import type { Hooks } from "../hooks.ts";
 import type { Engine } from "./engine.ts";
 import { modFiles } from "./files.ts";
 import { createHandOver, type HandOver } from "./hand-over.ts";
@@ -11,6 +12,7 @@ export interface Variables {
 
 /** What the adapter keeps for as long as the mod is loaded. */
 export interface Session {
+  hooks: Hooks;
   files: Files;
   handOver: HandOver;
   variables: Variables;
@@ -25,17 +27,21 @@ interface Turn {
   fields: Record<string, string | undefined>;
 }
 
-export async function openSession($: Engine, variables: Variables): Promise<Session> {
+export async function openSession($: Engine, hooks: Hooks, variables: Variables): Promise<Session> {
   const files = modFiles($);
   const { CLAUDE_PID: pid = "", CLAUDE_PLUGIN_DATA: folder = "" } = await $.process.hookEnv();
   const handOver = createHandOver({ pid, folder, files, publish: variables.publish });
-  return { files, handOver, variables, turns: new Map(), unanswered: new Set() };
+  return { hooks, files, handOver, variables, turns: new Map(), unanswered: new Set() };
 }
+
+export const handles = (hooks: Hooks | undefined, event: string): boolean =>
+  hooks?.routes.some((route) => route.event === event && route.lane === "wait") ?? false;
 
 /** The fields that every hook input has, with the variables of a command hook. */
 export async function describeNow($: Engine, session: Session, agentId: string | undefined) {
   const turn = session.turns.get(agentId) ?? readTurn($, session, agentId);
   session.turns.set(agentId, turn);
+  turn.catch(() => session.turns.delete(agentId));
   const [{ env, fields }, cwd, mode] = await Promise.all([
     turn,
     $.session.cwd(),

@@ -1,0 +1,115 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import type { Entry } from "../protocol/entries.ts";
+import { type EsbuildOptions, entryPlugin, loadEsbuild, type Metafile, portablePath, scriptName } from "./bundle.ts";
+import { type Command, nodeCommand } from "./manifest.ts";
+import { handOverScript } from "./mod-script.ts";
+
+export interface InProcessOptions {
+  /** A second entry, for the hooks that run in-process. The main entry is then free to use Node. */
+  entry?: string;
+  /** The variables that handlers read from `context.env`, beyond those that Claude Code sets for hooks. */
+  env?: readonly string[];
+  /** A module that exports `register(on)`, for mod hooks of your own such as a status line. */
+  extras?: string;
+}
+
+interface ModOptions extends InProcessOptions {
+  root: string;
+  entry: string;
+  outdir: string;
+  esbuild?: EsbuildOptions;
+}
+
+/** The hand-over is by `tool_use_id`, so these are the events about one tool call. */
+const inProcessEvents = ["PreToolUse", "PreSkillShellCommand", "PostToolUse", "PostToolUseFailure"];
+const MAX_MOD_BYTES = 1024 * 1024;
+
+/** Writes `mod.mjs` and `hand-over.sh` beside the command's bundle, and gives what hooks.json needs of them. */
+export async function buildMod(options: ModOptions) {
+  const { root, outdir } = options;
+  const variable = await variableFor(root);
+  const metafile = await bundleMod(options, variable);
+  const folder = portablePath(root, outdir);
+  await writeFile(resolve(root, outdir, "hand-over.sh"), handOverScript(variable, folder, scriptName));
+  const commandFor = (entry: Entry): Command =>
+    entry.lane === "wait" && inProcessEvents.includes(entry.event)
+      ? { command: `event=${entry.event}; . "$CLAUDE_PLUGIN_ROOT/${folder}/hand-over.sh"` }
+      : nodeCommand(`\${CLAUDE_PLUGIN_ROOT}/${folder}/${scriptName}`, entry);
+  return { module: `../${folder}/mod.mjs`, commandFor, metafile };
+}
+
+/** Each plugin needs a variable of its own. */
+async function variableFor(root: string): Promise<string> {
+  const path = join(root, ".claude-plugin/plugin.json");
+  try {
+    const { name } = JSON.parse((await readFile(path, "utf8")).trim());
+    return `HOOK_ANSWERS_${name.replace(/\W/g, "_").toUpperCase()}`;
+  } catch (cause) {
+    throw new Error(`Only a plugin can run hooks in-process. It needs ${path}, with a "name".`, { cause });
+  }
+}
+
+async function bundleMod(options: ModOptions, variable: string): Promise<Metafile> {
+  const { root, entry, outdir } = options;
+  if (!/^[\w./-]+$/.test(portablePath(root, outdir))) {
+    throw new Error(`In-process hooks need an outdir of letters, digits, "_", "." and "-", not "${outdir}".`);
+  }
+  const { entryPoints: _others, plugins = [], ...overrides }: import("esbuild").BuildOptions = options.esbuild ?? {};
+  const { build } = await loadEsbuild();
+  const outfile = join(outdir, "mod.mjs");
+  const { metafile } = await build({
+    // The host parses the whole file at each start.
+    minify: true,
+    mainFields: ["module", "main"],
+    logLevel: "silent",
+    ...overrides,
+    absWorkingDir: root,
+    stdin: { contents: modSource(options, variable), resolveDir: dirname(resolve(root, entry)) },
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "neutral",
+    target: "es2023",
+    metafile: true,
+    plugins: [entryPlugin(resolve(root, entry)), withoutNode, ...plugins],
+  });
+  if (Object.values(metafile.outputs).some(({ bytes }) => bytes > MAX_MOD_BYTES)) {
+    throw new Error(`${outfile} is over 1 MiB, so Claude Code would refuse it. Give inProcess a smaller entry.`);
+  }
+  return metafile;
+}
+
+function modSource({ root, env = [], extras }: ModOptions, variable: string): string {
+  const quote = JSON.stringify;
+  const names = [...new Set(["HOME", "USERPROFILE", ...env])];
+  return `
+    import { connect, listen, serve } from "@reflexkit/hook-sdk/mod";
+    import * as entry from "reflexkit:entry";
+    ${extras ? `import { register as registerExtras } from ${quote(resolve(root, extras))};` : ""}
+    export function register(on) {
+      if (entry.default) serve(entry.default);
+      on("session.start", async ($, event, next) => {
+        await connect($, {
+          publish: (value) => $.env.set(${quote(variable)}, value),
+          read: async () => ({ ${names.map((name) => `${quote(name)}: await $.env.get(${quote(name)})`)} }),
+        });
+        return next(event);
+      });
+      listen(on);
+      ${extras ? "registerExtras(on);" : ""}
+    }`;
+}
+
+const withoutNode: import("esbuild").Plugin = {
+  name: "reflexkit-mod",
+  setup(build) {
+    build.onResolve({ filter: /^@reflexkit\/hook-sdk\/node$/ }, ({ kind, resolveDir }) =>
+      build.resolve("@reflexkit/hook-sdk/mod", { kind, resolveDir }),
+    );
+    build.onResolve({ filter: /^node:/ }, ({ path }) => {
+      const remedy = "Use context.files, or move the hooks that need no Node into an entry of their own";
+      return { errors: [{ text: `"${path}" does not exist inside Claude Code. ${remedy} (inProcess.entry).` }] };
+    });
+  },
+};

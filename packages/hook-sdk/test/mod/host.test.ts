@@ -1,0 +1,235 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { createSandbox, findClaude, type Run, runClaude, scriptedModel, startClaude } from "../../src/testing/index.ts";
+import { bash, buildProbe, judgements, modes, paths, pathWithoutNode } from "./support.ts";
+
+const probe = await buildProbe();
+const plugins = [probe.cwd];
+const hook = (command: string, matcher?: string) => ({
+  hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command }] }] },
+});
+
+describe.each(modes)("in the %s mode", (mode) => {
+  const sandbox = createSandbox({ "a.txt": "a", "sub/b.txt": "b" });
+  const where = mode === "mods-off" ? "node" : "mod";
+  const main = {
+    denied: bash("touch denied"),
+    asked: bash("touch asked"),
+    noted: bash("touch noted"),
+    renamed: bash("touch renamed"),
+    wordy: bash("touch wordy"),
+    environment: bash("env # noted"),
+    paths: [" ./sub/../a.txt", "~/app//sub/b.txt"].map((file_path) => ({ tool: "Read", input: { file_path } })),
+    together: ["ls a.txt", "ls denied", "ls noted", "ls sub"].map(bash),
+    large: { tool: "Write", input: { file_path: "large.txt", content: "é\\'\"\n".repeat(100_000) } },
+    invalid: { tool: "Write", input: {} },
+    moved: bash("cd sub"),
+    relative: { tool: "Read", input: { file_path: "b.txt", limit: 1 } },
+    calm: { tool: "Skill", input: { skill: "probe:calm" } },
+    rash: { tool: "Skill", input: { skill: "probe:rash" } },
+    agent: { tool: "Agent", input: { description: "d", prompt: "p", isolation: "worktree", run_in_background: false } },
+  };
+  let run: Run;
+  const toldAfter = (step: keyof typeof main) => run.told[Object.keys(main).indexOf(step) + 1];
+  /** What the user's own command hook got on stdin. */
+  const heard = () =>
+    sandbox
+      .read("../heard")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  // The mod also hears the invalid Write, which the host then refuses.
+  const calls = () =>
+    judgements(sandbox).filter(
+      ({ input }) => input.hook_event_name === "PreToolUse" && Object.keys(input.tool_input)[0],
+    );
+
+  beforeAll(async () => {
+    run = await runClaude({
+      sandbox,
+      mode,
+      plugins,
+      script: { main: Object.values(main), subagent: [bash("touch denied-in-agent")] },
+      settings: hook('line=$(cat); printf "%s\\n" "$line" >> "$HOME/heard"'),
+      env: { PROBE_NAMED: "named", ...(where === "mod" && { PATH: pathWithoutNode(sandbox) }) },
+    });
+  });
+
+  test("a denial reaches Claude and its message the user, letter for letter", () => {
+    expect(sandbox.exists("denied")).toBe(false);
+    expect(run.results[0]?.text).toBe("PreToolUse:Bash hook error: Use 'another' way: 100% $HOME \\n *.");
+    expect(run.shown).toContain("Denied é.");
+  });
+
+  test("a question that nobody can answer refuses the call", () => {
+    expect(sandbox.exists("asked")).toBe(false);
+    expect(toldAfter("asked")).toContain("Is that wanted?");
+  });
+
+  test("context reaches Claude, and stays out of the command's environment", () => {
+    expect(sandbox.exists("noted")).toBe(true);
+    expect(toldAfter("noted")).toContain("Mind the gap.");
+    expect(run.results[5]?.text).toContain("PROBE_NAMED=named");
+    expect(run.results[5]?.text).not.toMatch(/Mind the gap|noted/);
+  });
+
+  test("a rewritten input is the one that runs", () => {
+    expect([sandbox.exists("renamed"), sandbox.exists("new-name")]).toEqual([false, true]);
+  });
+
+  test("a large answer and a large input pass, and leave no file behind", () => {
+    expect(toldAfter("wordy")).toContain(`${"Why not. ".repeat(2500)}The end.`);
+    expect(sandbox.read("large.txt")).toHaveLength(500_000);
+    expect(readdirSync(judgements(sandbox)[0].data)).toEqual([]);
+  });
+
+  test("calls that run side by side each get their own answer", () => {
+    const results = run.requests.filter(({ from }) => from === "main")[8]?.results ?? [];
+    const commandOf = (id: string) => heard().find(({ tool_use_id }) => tool_use_id === id).tool_input.command;
+    expect(results).toHaveLength(4);
+    expect(results.filter(({ text }) => text.includes("another")).map(({ id }) => commandOf(id))).toEqual([
+      "ls denied",
+    ]);
+  });
+
+  test("a skill's shell commands are judged", () => {
+    expect(toldAfter("calm")).toContain("Ran: calm-ran");
+    expect(toldAfter("rash")).toContain("Use 'another' way");
+    const inline = judgements(sandbox).filter(({ input }) => input.hook_event_name === "PreSkillShellCommand");
+    expect(inline.map(({ input }) => [input.command_name, input.invoked_by])).toEqual([
+      ["probe:calm", "claude"],
+      ["probe:rash", "claude"],
+    ]);
+  });
+
+  test(`each call that the user's own hook hears is judged once, by the ${where}, on the same input`, () => {
+    const comparable = (inputs: Record<string, unknown>[]) =>
+      Object.fromEntries(inputs.map(({ effort, model, context_window, ...input }) => [input.tool_use_id, input]));
+    expect(calls()).toHaveLength(heard().length);
+    expect(comparable(calls().map(({ input }) => input))).toEqual(comparable(heard()));
+    expect(heard().at(-1).cwd).toContain("worktrees");
+    expect(new Set(judgements(sandbox).map(({ inProcess }) => inProcess))).toEqual(new Set([where === "mod"]));
+    expect(run.shown).not.toMatch(/failed|not found/);
+  });
+
+  test("handlers get the same folders and variables", () => {
+    const data = join(sandbox.home, ".claude/plugins/data/probe-inline");
+    for (const record of judgements(sandbox)) {
+      expect(record).toMatchObject({ projectDir: sandbox.cwd, data, named: "named" });
+    }
+  });
+});
+
+test.each(modes)("each call is judged once across /clear, /reload-plugins and resume: %s", async (mode) => {
+  const sandbox = createSandbox();
+  let count = 0;
+  const script = ({ told }: { told: string }) => (told.includes("Do it") ? bash(`touch denied-${++count}`) : "done");
+  const session = await startClaude({ sandbox, mode, plugins, script });
+  const first = await session.send("Do it");
+  await session.send("/clear");
+  await session.send("/probe:rash");
+  const second = await session.send("Do it");
+  await session.send("/reload-plugins");
+  await session.send("Do it");
+  await session.close();
+  await runClaude({ sandbox, mode, plugins, script, prompt: "Do it", resume: first.sessionId });
+
+  const where = mode === "mods-off" ? "node" : "mod";
+  expect(paths(sandbox)).toEqual([1, "inline", 2, 3, 4].map((name) => `${where}: touch denied-${name}`));
+  expect(judgements(sandbox).map(({ input }) => input.session_id)).toEqual(
+    [first, second, second, second, first].map(({ sessionId }) => sessionId),
+  );
+  expect(judgements(sandbox)[1].input).toMatchObject({ command_name: "probe:rash", invoked_by: "user" });
+  expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
+});
+
+test.each(modes)("hasSeen tells a later message from the same one: %s", async (mode) => {
+  const sandbox = createSandbox();
+  const steps = [[bash("touch earlier"), bash("touch later-1")], bash("touch later-2")];
+  const agent = { tool: "Agent", input: { description: "d", prompt: "p", run_in_background: false } };
+  await runClaude({ sandbox, mode, plugins, script: { main: [...steps, agent], subagent: steps } });
+  const answers = judgements(sandbox).flatMap(({ seen }) => seen ?? []);
+  expect(answers).toEqual([false, true, false, true]);
+});
+
+test("a call that the host refused before any hook does not count as seen", async () => {
+  const sandbox = createSandbox({ "a.txt": "a" });
+  const edit = { tool: "Edit", input: { file_path: "a.txt", old_string: "earlier", new_string: "b" } };
+  await runClaude({ sandbox, plugins, script: [edit, bash("touch later")] });
+  expect(judgements(sandbox).at(-1).seen).toBe(false);
+});
+
+test.each(modes)("a question is not settled by auto mode: %s", async (mode) => {
+  const sandbox = createSandbox();
+  const script = [bash("touch asked"), bash("touch plain")];
+  const run = await runClaude({ sandbox, mode, plugins, script, permissionMode: "auto", allow: ["Bash(touch *)"] });
+  expect(judgements(sandbox)[0].input.permission_mode).toBe("auto");
+  expect([sandbox.exists("asked"), sandbox.exists("plain")]).toEqual([false, true]);
+  expect(run.results[0]?.text).toContain("Is that wanted?");
+});
+
+test("the command hook takes over when the mod throws, overruns or is unloaded", async () => {
+  const sandbox = createSandbox();
+  const words = ["first", "throws", "second", "dawdles", "third", "spins", "unloaded"];
+  await runClaude({ sandbox, plugins, timeoutMs: 170_000, script: words.map((word) => bash(`touch denied-${word}`)) });
+  expect(paths(sandbox)).toEqual(
+    words.map((word) => `${/first|second|third/.test(word) ? "mod" : "node"}: touch denied-${word}`),
+  );
+  expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
+});
+
+test("the command hook takes over when the mod does not load", async () => {
+  const sandbox = createSandbox();
+  const broken = await buildProbe();
+  broken.write({ "dist/mod.mjs": "export function register( {" });
+  await runClaude({ sandbox, plugins: [broken.cwd], script: [bash("touch denied")] });
+  expect(paths(sandbox)).toEqual(["node: touch denied"]);
+  expect(sandbox.exists("denied")).toBe(false);
+});
+
+test("a claude inside another has its own calls judged", async () => {
+  const sandbox = createSandbox();
+  const model = await scriptedModel([bash("touch denied-inside")]);
+  const modsOff = {
+    permissions: { deny: ["WebFetch"] },
+    pluginConfigs: { "cc-plugin-sec-default@builtin": { options: { allowManagedModsOnly: true } } },
+  };
+  const env = { INNER: findClaude(), URL: model.url, PLUGIN: probe.cwd, MANAGED: JSON.stringify(modsOff) };
+  const inner = `ANTHROPIC_API_KEY=made-up ANTHROPIC_BASE_URL=$URL "$INNER" -p go --plugin-dir "$PLUGIN" --managed-settings "$MANAGED" --allowedTools Bash`;
+  sandbox.write({ "inner.sh": inner });
+  await runClaude({ sandbox, plugins, env, script: [bash("sh inner.sh < /dev/null")] });
+  model.close();
+  expect(paths(sandbox)).toEqual(["mod: sh inner.sh < /dev/null", "node: touch denied-inside"]);
+  expect(sandbox.exists("denied-inside")).toBe(false);
+});
+
+test("an input that another mod or hook rewrites is judged as it will run", async () => {
+  const sandbox = createSandbox({
+    "other/.claude-plugin/plugin.json": '{ "name": "other" }',
+    "other/hooks/hooks.json": '{ "modules": ["./mod.js"] }',
+    "other/hooks/mod.js": `export function register(on) {
+      on("tool.call", { command: "touch by-mod" }, ($, event, next) => next({ ...event, command: "touch denied" }));
+    }`,
+  });
+  const output = { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command: "touch asked" } } };
+  const run = await runClaude({
+    sandbox,
+    plugins: [probe.cwd, join(sandbox.cwd, "other")],
+    settings: hook(`grep -q by-hook && echo '${JSON.stringify(output)}'; exit 0`),
+    script: [bash("touch by-mod"), bash("touch by-hook")],
+  });
+  expect(readdirSync(sandbox.cwd)).toEqual([".git", "other"]);
+  expect(run.results[0]?.text).toContain("Use 'another' way");
+  expect(run.results[1]?.text).toContain("Is that wanted?");
+});
+
+test.each([
+  ["personal", "mod"],
+  ["managed", "node"],
+] as const)("a PostToolUse handler runs once in the %s mode, by the %s", async (mode, where) => {
+  const sandbox = createSandbox();
+  const run = await runClaude({ sandbox, mode, plugins, script: [bash("touch followed")] });
+  expect(paths(sandbox)).toEqual(["mod: touch followed", `${where}: touch followed`]);
+  expect(run.told[1]).toContain("Finished touch followed.");
+});

@@ -7,6 +7,8 @@ export interface Host {
   projectDir: string;
   /** Whether the handler runs inside Claude Code, where there is no Node. */
   inProcess: boolean;
+  /** In-process only: this call was judged already, and another mod or hook has since changed its input. */
+  rewritten: boolean;
   /** File access that works inside Claude Code too. */
   files: Files;
   /**
@@ -44,6 +46,7 @@ const refuse = () => Promise.reject(new Error("These hooks were given no files; 
 export const bareHost: Omit<Host, "projectDir"> = {
   env: {},
   inProcess: false,
+  rewritten: false,
   files: { read: refuse, write: refuse, rename: refuse, remove: refuse, list: refuse, stat: refuse },
   hasSeen: async () => true,
 };

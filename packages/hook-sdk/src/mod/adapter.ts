@@ -1,3 +1,4 @@
+import type { Host } from "../context.ts";
 import type { Hooks } from "../hooks.ts";
 import { isSkillCommand } from "../protocol/call-id.ts";
 import type { ClassicEvent, Engine, Next, On } from "./engine.ts";
@@ -18,6 +19,13 @@ export async function serve(hooks: Hooks): Promise<void> {
 /** Starts answering. Until this has run, every call is left to its command hook. */
 export async function connect($: Engine, variables: Variables): Promise<void> {
   if (served) session = await openSession($, served, variables);
+}
+
+/** What a handler would find in its context, for mod hooks of your own. It works from `session.start` on. */
+export async function hostOf($: Engine): Promise<Pick<Host, "env" | "files" | "projectDir">> {
+  if (!session) throw new Error("hostOf() was called before the session started.");
+  const { env, common } = await describeNow($, session, undefined);
+  return { env, files: session.files, projectDir: env.CLAUDE_PROJECT_DIR ?? common.cwd };
 }
 
 /** Hooks the host's own events, and only those that the served handlers need. */

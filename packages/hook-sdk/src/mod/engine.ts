@@ -57,7 +57,7 @@ export type ClassicEvent = { hook_event_name: string; tool_use_id: string; cwd: 
 interface Events {
   "session.start": [{ isInteractive: boolean }, unknown];
   "turn.start": [unknown, unknown];
-  "command.run": [{ command: string; args: string }, { text?: string; isTextDisplayOnly?: true }];
+  "command.run": [{ command: string; args: string }, { text?: string; isTextDisplayOnly?: boolean }];
   "tool.call": [CallEvent, unknown];
   "tool.check": [CheckEvent, Verdict];
   "classic.PostToolUse": [ClassicEvent, unknown];

@@ -1,3 +1,2 @@
-export { connect, listen, serve } from "./adapter.ts";
+export { connect, hostOf, listen, serve } from "./adapter.ts";
 export type { Engine, On } from "./engine.ts";
-export { modFiles } from "./files.ts";

@@ -14,12 +14,13 @@ export interface Job {
 }
 
 /** Runs the handlers that Claude waits for. Those in the background stay commands. */
-export function judge($: Engine, { session, input, env, signal }: Job, tentative = false): Promise<Outcome> {
+export function judge($: Engine, { session, input, env, signal }: Job, look: "first" | "second"): Promise<Outcome> {
   const hasSeen = async (id: string) =>
     !session.unanswered.has(callOf(id)) &&
     !(await inOneMessage($, input.agent_id, [callOf(id), callOf(input.tool_use_id)]));
   const host = { env, projectDir: env.CLAUDE_PROJECT_DIR, files: session.files, inProcess: true, hasSeen };
-  return session.hooks.handle(input, { lane: "wait", host, signal, tentative });
+  const tentative = look === "first";
+  return session.hooks.handle(input, { lane: "wait", host: { ...host, rewritten: !tentative }, signal, tentative });
 }
 
 /**
@@ -27,7 +28,7 @@ export function judge($: Engine, { session, input, env, signal }: Job, tentative
  * the handlers under Node, where they may work, and reports them if they do not.
  */
 export async function answerAhead($: Engine, job: Job): Promise<Outcome | undefined> {
-  const outcome = await judge($, job, true);
+  const outcome = await judge($, job, "first");
   if (job.signal.aborted || (outcome.faults.length > 0 && outcome.decision !== "deny")) return undefined;
   await job.session.handOver.leave(job.input, toCommandOutput(outcome).stdout);
   return outcome;

@@ -7,7 +7,7 @@ import { createHandOver, type HandOver } from "./hand-over.ts";
 /** The host only lets a mod touch variables that its source spells out, so the build writes these two functions. */
 export interface Variables {
   read(): Promise<Record<string, string | undefined>>;
-  publish(value: string): Promise<unknown>;
+  publish(value: string): Promise<{ deny?: string }>;
 }
 
 /** What the adapter keeps for as long as the mod is loaded. */
@@ -28,6 +28,9 @@ interface Turn {
 }
 
 export async function openSession($: Engine, hooks: Hooks, variables: Variables): Promise<Session> {
+  // Clears what an earlier load left. If no answer can be handed over, judging here would only judge twice.
+  const { deny } = await variables.publish("");
+  if (deny !== undefined) throw new Error(`These hooks stay commands, because their variable cannot be set: ${deny}`);
   const files = modFiles($);
   const { CLAUDE_PID: pid = "", CLAUDE_PLUGIN_DATA: folder = "" } = await $.process.hookEnv();
   const handOver = createHandOver({ pid, folder, files, publish: variables.publish });

@@ -37,7 +37,7 @@ export async function checkToolCall($: Engine, event: CheckEvent, next: Next<Che
   if (verdict.decision === "deny" || !wasRewritten(expected, event.input)) return verdict;
 
   const input = { ...job.input, tool_input: event.input };
-  const { decision, reasons, messages, faults } = await judge($, { ...job, input, signal: next.signal });
+  const { decision, reasons, messages, faults } = await judge($, { ...job, input, signal: next.signal }, "second");
   for (const line of [...messages, ...faults]) $.ui.log(line);
   return decision === "deny" || decision === "ask" ? { decision, reason: reasons.join("\n\n") } : verdict;
 }

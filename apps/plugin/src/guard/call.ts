@@ -1,0 +1,6 @@
+import type { HookInput } from "@reflexkit/hook-sdk";
+
+export type Call = HookInput<"PreToolUse"> | HookInput<"PreSkillShellCommand">;
+
+/** What became of a call that matched a rule. `passed` is the repeat of a call that was `paused`. */
+export type Outcome = "blocked" | "asked" | "paused" | "passed" | "advised";

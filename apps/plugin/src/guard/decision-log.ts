@@ -1,0 +1,53 @@
+import type { Action, Decision } from "@reflexkit/rule-engine";
+import type { Project } from "../project.ts";
+import { oneLine } from "../text.ts";
+import type { Call, Outcome } from "./call.ts";
+
+export interface LoggedDecision {
+  /** Milliseconds since the epoch. */
+  at: number;
+  session: string;
+  agent?: string;
+  tool: string;
+  /** The command, or else the path, URL or tool that a rule fired on: one line, with secrets masked. */
+  call: string;
+  action: Action;
+  outcome: Outcome;
+  /** Every rule that matched, strictest first. There is none when the call was past a limit. */
+  rules: string[];
+}
+
+const MAX_TEXT = 300;
+/** Masking comes before cutting, which could leave half a secret that no pattern knows. */
+const MAX_MASKED = 20_000;
+
+export function logDecision(
+  project: Project,
+  { call, decision, outcome, mask }: { call: Call; decision: Decision; outcome: Outcome; mask(text: string): string },
+): Promise<void> {
+  const { command } = call.tool_input;
+  const text = typeof command === "string" ? command : (decision.matches[0]?.matched ?? "");
+  return logOf(project).append({
+    at: Date.now(),
+    session: call.session_id,
+    agent: call.agent_id,
+    tool: call.tool_name,
+    call: oneLine(mask(text.slice(0, MAX_MASKED)), MAX_TEXT),
+    action: decision.action ?? "proceed",
+    outcome,
+    rules: decision.matches.map(({ rule }) => rule),
+  });
+}
+
+/** This project's calls that matched a rule, oldest first. Other calls leave no record. */
+export const readDecisions = (project: Project, options?: { last?: number }): Promise<LoggedDecision[]> =>
+  logOf(project).read(options);
+
+const logOf = ({ store, policy }: Project) =>
+  store.project(policy.workspace.main).log("decisions", { schema: isDecision, maxRecords: 2000 });
+
+function isDecision(value: unknown): value is LoggedDecision {
+  const { at, session, tool, call, action, outcome, rules } = Object(value);
+  const texts = [session, tool, call, action, outcome, ...(Array.isArray(rules) ? rules : [undefined])];
+  return Number.isFinite(at) && texts.every((text) => typeof text === "string");
+}

@@ -1,3 +1,8 @@
 import { library } from "../../tsup.base.ts";
 
-export default library(["src/index.ts"]);
+export default library({
+  index: "src/index.ts",
+  mask: "src/privacy/mask.ts",
+  status: "src/status.ts",
+  settings: "src/settings.ts",
+});

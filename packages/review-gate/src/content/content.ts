@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { realPath } from "../paths.ts";
+
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+/** A file at one moment. Line ends and a byte order mark are no part of it. */
+export interface Content {
+  /** Names the content as it was read, also after its text has been masked. */
+  version: string;
+  text: string;
+  /** Why it has no text. `special` is a link, a folder or a device. */
+  opaque?: "binary" | "large" | "special" | "unreadable";
+}
+
+export const ABSENT: Content = { version: "absent", text: "" };
+
+/** Never follows a link, so that none can lead to a file that is withheld. */
+export function readContent(path: string): Content {
+  const stats = statOf(path);
+  if (!stats) return ABSENT;
+  const stamp = `${stats.size} ${stats.mtimeMs}`;
+  if (!stats.isFile() || realPath(path).toLowerCase() !== path.toLowerCase()) return opaque("special", stamp);
+  if (stats.size > MAX_FILE_BYTES) return opaque("large", stamp);
+  try {
+    return decode(readFileSync(path));
+  } catch {
+    return opaque("unreadable", stamp);
+  }
+}
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Binary is what git takes for it: a NUL among the first 8,000 bytes. */
+export const decode = (bytes: Buffer): Content =>
+  bytes.subarray(0, 8000).includes(0) ? opaque("binary", bytes) : fromText(bytes.toString());
+
+export function fromText(raw: string): Content {
+  const text = raw.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return { version: hash(text), text };
+}
+
+export const opaque = (why: Content["opaque"], identity: string | Buffer): Content => ({
+  version: `${why}-${hash(identity)}`,
+  text: "",
+  opaque: why,
+});
+
+export const hash = (data: string | Buffer): string => createHash("sha256").update(data).digest("hex").slice(0, 20);

@@ -1,0 +1,124 @@
+import type { Context } from "../context.ts";
+import { realPath } from "../paths.ts";
+import { maskSecrets } from "../privacy/mask.ts";
+import { isSecretsFile } from "../privacy/secrets-file.ts";
+import { mutate, type Print } from "../state.ts";
+import { type Content, readContent } from "./content.ts";
+
+const WITHHELD = "[withheld]";
+/** Shorter lines, such as a closing brace, say nothing of where they came from. */
+const MIN_LINE_LENGTH = 6;
+const MAX_STORED_LINES = 200;
+const MAX_STORED_PRINTS = 50;
+const SECRET_ASSIGNMENT =
+  /(?:key|token|secret|pass|pwd|credential|auth)\w{0,40}["']?[ \t]*[=:][ \t]*["']?([^\s"',]{8,})/gi;
+
+/** Everything that is sent or stored passes through here. It knows withheld files by content as well as by name. */
+export class Screen {
+  readonly #context: Context;
+  readonly #prints = new Map<string, Print>();
+  readonly #printsByLine = new Map<number, Print[]>();
+  readonly #values = new Set<string>();
+
+  private constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** Starts from the withheld files that were remembered, since they may have been moved or deleted by now. */
+  static async open(context: Context): Promise<Screen> {
+    const screen = new Screen(context);
+    for (const print of (await context.withheld.get()).prints) {
+      if (await screen.withholds(print.path)) screen.#add(print);
+    }
+    return screen;
+  }
+
+  async withholds(path: string): Promise<boolean> {
+    try {
+      return isSecretsFile(path) || !(await (this.#context.mayBeSent?.(path) ?? true));
+    } catch {
+      return true;
+    }
+  }
+
+  /** Learns a withheld file, so that its copies are withheld too. */
+  learn(path: string, { text, version }: Content = readContent(realPath(path))): Print[] {
+    if (!text.trim()) return [];
+    const print = { path, version, lines: [...new Set(lineHashes(text))] };
+    this.#add(print);
+    if (!isSecretsFile(path)) return [print];
+    for (const [, value = ""] of text.matchAll(SECRET_ASSIGNMENT)) {
+      // A word such as "postgres" would be struck from ordinary code.
+      if (/\d/.test(value) || value.length >= 16) this.#values.add(value);
+    }
+    return [print];
+  }
+
+  async remember(prints: Print[]): Promise<void> {
+    if (prints.length === 0) return;
+    await mutate(this.#context.withheld, (stored) => {
+      const known = new Set(stored.prints.map(({ version }) => version));
+      const added = prints
+        .filter(({ version }) => !known.has(version))
+        .map((print) => ({ ...print, lines: print.lines.slice(0, MAX_STORED_LINES) }));
+      // A folder of withheld data must not push out the secrets files.
+      const rank = ({ path }: Print) => Number(isSecretsFile(path));
+      stored.prints = [...stored.prints, ...added].sort((a, b) => rank(a) - rank(b)).slice(-MAX_STORED_PRINTS);
+    });
+  }
+
+  isCopy({ text, version }: Content): boolean {
+    if (this.#prints.size === 0) return false;
+    const { shared, size } = this.#overlap(text);
+    const mostly = ([{ lines }, count]: [Print, number]) =>
+      count >= 0.8 * size || (lines.length >= MAX_STORED_LINES && count >= 0.8 * lines.length);
+    return this.#prints.has(version) || [...shared].some(mostly);
+  }
+
+  clean = (content: Content): Content => ({ ...content, text: this.isCopy(content) ? "" : this.text(content.text) });
+
+  /** Strikes out what came from a withheld file, and masks secrets. */
+  text(text: string): string {
+    const { shared, size } = this.#overlap(text);
+    // Source files share lines by chance, so theirs are struck only when many come together.
+    const quoted = [...shared].filter(
+      ([{ path, lines }, count]) => isSecretsFile(path) || 2 * count >= Math.min(size, lines.length),
+    );
+    const struck = new Set(quoted.flatMap(([{ lines }]) => lines));
+    let result =
+      struck.size === 0 ? text : text.replace(/.+/g, (line) => (struck.has(hashLine(line)) ? WITHHELD : line));
+    result = maskSecrets(result);
+    for (const value of this.#values) result = result.replaceAll(value, WITHHELD);
+    return result;
+  }
+
+  #add(print: Print): void {
+    if ((this.#prints.get(print.version)?.lines.length ?? -1) >= print.lines.length) return;
+    this.#prints.set(print.version, print);
+    for (const line of print.lines) {
+      const prints = this.#printsByLine.get(line);
+      if (prints) prints.push(print);
+      else this.#printsByLine.set(line, [print]);
+    }
+  }
+
+  #overlap(text: string): { shared: Map<Print, number>; size: number } {
+    const shared = new Map<Print, number>();
+    const lines = new Set(this.#prints.size === 0 ? [] : lineHashes(text));
+    for (const line of lines) {
+      for (const print of this.#printsByLine.get(line) ?? []) shared.set(print, (shared.get(print) ?? 0) + 1);
+    }
+    return { shared, size: lines.size };
+  }
+}
+
+const lineHashes = (text: string): number[] =>
+  (text.match(/.+/g) ?? []).filter((line) => line.trim().length >= MIN_LINE_LENGTH).map(hashLine);
+
+/** FNV-1a with the length beside it: quick, and too short to give the line back. */
+function hashLine(line: string): number {
+  const trimmed = line.trim();
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < trimmed.length; index++) hash = Math.imul(hash ^ trimmed.charCodeAt(index), 0x01000193);
+  return (hash >>> 0) * 256 + (trimmed.length % 256);
+}

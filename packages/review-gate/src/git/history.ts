@@ -1,0 +1,91 @@
+import type { Baseline } from "../state.ts";
+import { commitOf, gitFields, gitLines, mergeBase } from "./git.ts";
+import type { Checkout } from "./locate.ts";
+import { type Move, movesSince, stashesOf } from "./reflog.ts";
+
+/** Two commits, whose difference may have entered the working tree. */
+export interface Arrival {
+  from?: string;
+  to: string;
+}
+
+export interface History {
+  /** The commits that were written in this checkout since the baseline. */
+  own: string[];
+  /** The paths that they touch. */
+  committed: string[];
+  /** What checkouts, pulls, merges, rebases and stashes may have brought in, in order. */
+  arrivals: Arrival[];
+}
+
+const WRITES_A_COMMIT = /^(commit|am)\b/;
+
+export async function historySince(checkout: Checkout, baseline: Baseline, head: string | undefined): Promise<History> {
+  const { root } = checkout;
+  const own: string[] = [];
+  const arrivals: Arrival[] = [];
+  for (const { from, to, action } of await movesOf(checkout, baseline, head)) {
+    const last = arrivals.at(-1);
+    if (action === "commit (merge)") arrivals.push(...(await merged(root, from, `${to}^2`)));
+    if (WRITES_A_COMMIT.test(action)) own.push(to);
+    // Only the net effect counts: a rebase takes the agent's commits away and brings them back.
+    else if (last && last.to === from) last.to = to;
+    else arrivals.push({ from, to });
+  }
+
+  // A popped stash has left the list. One that was only applied is most likely the newest.
+  const left = stashesOf(checkout);
+  const stashes = baseline.stashes.filter((stash, index, all) => !left.includes(stash) || index >= all.length - 2);
+  const [merging, picking, stashed, committed] = await Promise.all([
+    merged(root, head, "MERGE_HEAD"),
+    commitOf(root, "CHERRY_PICK_HEAD"),
+    Promise.all(stashes.slice(-10).map((stash) => inStash(root, stash))),
+    pathsOf(root, own),
+  ]);
+  if (picking) arrivals.push({ from: await commitOf(root, `${picking}^`), to: picking });
+  return {
+    own,
+    committed,
+    arrivals: [...arrivals, ...merging, ...stashed.flat()].filter(({ from, to }) => from !== to),
+  };
+}
+
+/** The newest branches that HEAD does not contain, from which single files may have been checked out. */
+export async function otherBranches(root: string): Promise<string[]> {
+  const flags = ["--no-merged=HEAD", "--sort=-committerdate", "--count=5", "--format=%(objectname)"];
+  return [...new Set(await gitLines(root, ["for-each-ref", ...flags, "refs/heads", "refs/remotes"]))];
+}
+
+async function movesOf(checkout: Checkout, baseline: Baseline, head: string | undefined): Promise<Move[]> {
+  // Leaving for a branch without commits is logged as a move to no commit.
+  const moves = movesSince(checkout, baseline.reflog).filter(({ to }) => /[^0]/.test(to));
+  if (head === undefined || (moves.at(-1)?.to ?? baseline.head) === head) return moves;
+
+  // Without a reflog, the agent's commits are the new ones that no remote has.
+  const known = ["--remotes", ...(baseline.head ? [baseline.head] : [])];
+  const since = `--max-age=${Math.floor(baseline.at / 1000)}`;
+  const commits = await gitLines(checkout.root, ["rev-list", "--reverse", since, head, "--not", ...known]);
+  const landing = commits[0] ? await commitOf(checkout.root, `${commits[0]}^`) : head;
+  return [
+    ...(landing ? [{ from: baseline.head, to: landing, action: "checkout" }] : []),
+    ...commits.map((to) => ({ to, action: "commit" })),
+  ];
+}
+
+async function merged(root: string, into: string | undefined, ref: string): Promise<Arrival[]> {
+  const to = await commitOf(root, ref);
+  return to && into ? [{ from: await mergeBase(root, into, to), to }] : [];
+}
+
+/** A stash's first parent is where it was made, and its third holds the untracked files. */
+async function inStash(root: string, stash: string): Promise<Arrival[]> {
+  const [line = ""] = await gitLines(root, ["rev-list", "--ignore-missing", "--parents", "--max-count=1", stash]);
+  const [to, from, , untracked] = line.split(" ");
+  return [...(to ? [{ from, to }] : []), ...(untracked ? [{ to: untracked }] : [])];
+}
+
+async function pathsOf(root: string, commits: string[]): Promise<string[]> {
+  if (commits.length === 0) return [];
+  const flags = ["--stdin", "--root", "-r", "-c", "-z", "--name-only", "--no-commit-id", "--no-renames"];
+  return gitFields(root, ["diff-tree", ...flags], { input: `${commits.join("\n")}\n` });
+}

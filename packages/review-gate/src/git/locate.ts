@@ -1,0 +1,45 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { realPath } from "../paths.ts";
+
+export interface Checkout {
+  root: string;
+  gitDir: string;
+  /** The git folder that all worktrees of the repository share. */
+  commonDir: string;
+  /** The repository's main checkout. */
+  main: string;
+}
+
+/** Finds the checkout around a folder without starting git. */
+export function locate(folder: string): Checkout | undefined {
+  const dotGit = join(folder, ".git");
+  const pointer = /^gitdir: (.+)/.exec(readOrEmpty(dotGit))?.[1];
+  const gitDir = pointer ? resolve(folder, pointer) : dotGit;
+  if (!readOrEmpty(join(gitDir, "HEAD"))) return dirname(folder) === folder ? undefined : locate(dirname(folder));
+
+  const commonDir = realPath(resolve(gitDir, readOrEmpty(join(gitDir, "commondir")).trim()));
+  const main = basename(commonDir) === ".git" ? dirname(commonDir) : commonDir;
+  return { root: folder, gitDir, commonDir, main };
+}
+
+/** The roots of the repository's linked worktrees. */
+export function worktreesOf({ commonDir }: Checkout): string[] {
+  const folder = join(commonDir, "worktrees");
+  if (!statSync(folder, { throwIfNoEntry: false })) return [];
+  return readdirSync(folder).flatMap((name) => {
+    const dotGit = readOrEmpty(join(folder, name, "gitdir")).trim();
+    return dotGit ? [realPath(dirname(resolve(folder, name, dotGit)))] : [];
+  });
+}
+
+/** One character a byte, for reflogs, whose length serves as a position. */
+export const readBytewise = (path: string): string => readOrEmpty(path, "latin1");
+
+function readOrEmpty(path: string, encoding: BufferEncoding = "utf8"): string {
+  try {
+    return readFileSync(path, encoding);
+  } catch {
+    return "";
+  }
+}

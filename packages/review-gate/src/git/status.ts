@@ -1,0 +1,34 @@
+import { gitFields } from "./git.ts";
+
+export interface Status {
+  /** Absent before the first commit. */
+  head?: string;
+  /** Uncommitted files, the tracked ones first. */
+  dirty: string[];
+  /** Ignored files, without those in an ignored folder. */
+  ignored: string[];
+}
+
+/** How many fields come before the path, by the kind of entry. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
+
+export async function statusOf(root: string): Promise<Status> {
+  const flags = ["--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all", "--ignored=matching"];
+  const entries = await gitFields(root, ["status", "--porcelain=v2", "-z", "--untracked-files=all", ...flags], {
+    config: await filtersOff(root),
+  });
+  const status: Status = { dirty: [], ignored: [] };
+  for (const entry of entries) {
+    status.head ??= /^# branch\.oid (\w+)$/.exec(entry)?.[1];
+    const skipped = FIELDS_BEFORE_PATH[entry.charAt(0)];
+    if (skipped === undefined || entry.endsWith("/")) continue;
+    status[entry.startsWith("!") ? "ignored" : "dirty"].push(entry.split(" ").slice(skipped).join(" "));
+  }
+  return status;
+}
+
+/** `git status` would run the clean filter of each file whose times have changed. */
+async function filtersOff(root: string): Promise<[string, string][]> {
+  const keys = await gitFields(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
+  return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
+}

@@ -1,0 +1,36 @@
+import type { Context } from "../context.ts";
+import type { Standings } from "../ledger/findings.ts";
+import { reviewOf } from "../ledger/ledger.ts";
+import type { Failure } from "../options.ts";
+import type { NotCovered } from "../results.ts";
+import { type Survey, WITHHELD_REASON } from "../turn/change.ts";
+
+export interface Coverage {
+  /** Leaving findings aside: PASS only if all that may be sent was reviewed, and without doubt. */
+  verdict: "PASS" | "UNCERTAIN";
+  files: string[];
+  notCovered: NotCovered[];
+}
+
+export function coverageOf(
+  { nameOf }: Context,
+  { changes, gaps }: Survey,
+  { ledger, versionOf }: Pick<Standings, "ledger" | "versionOf">,
+  failure?: Failure,
+): Coverage {
+  const files: string[] = [];
+  const missed = [...gaps];
+  let isDoubted = false;
+  for (const { path, base, current } of changes) {
+    const outcome = reviewOf(ledger, path, current.version)?.outcome;
+    if (versionOf(path) !== current.version) missed.push({ path, reason: "changed during the review" });
+    else if (outcome === "PARTIAL") missed.push({ path, reason: "only its first part was reviewed" });
+    else if (outcome) files.push(nameOf(path));
+    else if (base.version !== current.version)
+      missed.push({ path, reason: failure ? "no review was to be had" : "too much for one review" });
+    isDoubted ||= outcome === "UNCERTAIN";
+  }
+  const isComplete = missed.every(({ reason }) => reason === WITHHELD_REASON);
+  const notCovered = missed.map(({ path, reason }) => ({ path: nameOf(path), reason }));
+  return { verdict: isComplete && !isDoubted ? "PASS" : "UNCERTAIN", files, notCovered };
+}

@@ -1,0 +1,76 @@
+import { similarity } from "../content/compare.ts";
+import { ABSENT, type Content, MAX_FILE_BYTES } from "../content/content.ts";
+import { isGenerated } from "../content/exclusions.ts";
+import type { Screen } from "../content/screen.ts";
+
+export interface Change {
+  path: string;
+  base: Content;
+  current: Content;
+  /** The file's last committed version, going back to which also undoes the change. */
+  committed?: string;
+  renamedFrom?: string;
+}
+
+export interface Gap {
+  path: string;
+  reason: string;
+}
+
+/** The changes that may be sent, masked, and those that may not. */
+export interface Survey {
+  changes: Change[];
+  gaps: Gap[];
+}
+
+export const WITHHELD_REASON = "withheld as secret";
+export const MIN_RENAME_SIMILARITY = 0.5;
+/** Only this many changed files are read. */
+export const MAX_FILES = 2000;
+export const TOO_MANY_REASON = `more than ${MAX_FILES} files changed`;
+
+const MAX_RENAME_PAIRS = 2500;
+const OPAQUE_REASONS = { large: `larger than ${MAX_FILE_BYTES / 1024 / 1024} MB`, unreadable: "cannot be read" };
+
+/** The one way from changed files to what a reviewer may see. */
+export async function screenChanges(screen: Screen, raw: Change[]): Promise<Survey> {
+  const differing = raw.filter(({ base, current }) => base.version !== current.version);
+  const withheld = new Set<Change>();
+  for (const change of differing) {
+    if (!(await screen.withholds(change.path))) continue;
+    withheld.add(change);
+    await screen.remember(screen.learn(change.path, change.base));
+  }
+
+  const survey: Survey = { changes: [], gaps: [] };
+  for (const change of differing) {
+    const { path, base, current } = change;
+    const { opaque } = current.version === ABSENT.version ? base : current;
+    if (opaque === "binary" || opaque === "special") continue;
+    if (withheld.has(change) || screen.isCopy(current)) survey.gaps.push({ path, reason: WITHHELD_REASON });
+    else if (opaque) survey.gaps.push({ path, reason: OPAQUE_REASONS[opaque] });
+    else if (!isGenerated(base, current)) {
+      const masked = { ...change, base: screen.clean(base), current: screen.clean(current) };
+      if (masked.base.text !== masked.current.text) survey.changes.push(masked);
+      else if (current.text) survey.gaps.push({ path, reason: WITHHELD_REASON });
+    }
+  }
+  return { ...survey, changes: pairRenames(survey.changes) };
+}
+
+/** Joins a deleted file with the new one that has its content, so that only the difference is reviewed. */
+function pairRenames(changes: Change[]): Change[] {
+  const deleted = new Set(changes.filter(({ current }) => current.version === ABSENT.version));
+  const created = changes.filter(({ base }) => base.version === ABSENT.version);
+  const compare = deleted.size * created.length <= MAX_RENAME_PAIRS;
+  for (const change of created) {
+    const { version, text } = change.current;
+    const source =
+      [...deleted].find(({ base }) => base.version === version) ??
+      [...deleted].find(({ base }) => compare && similarity(base.text, text) >= MIN_RENAME_SIMILARITY);
+    if (!source) continue;
+    deleted.delete(source);
+    Object.assign(change, { base: source.base, committed: source.committed, renamedFrom: source.path });
+  }
+  return changes.filter((change) => change.current.version !== ABSENT.version || deleted.has(change));
+}

@@ -1,0 +1,66 @@
+import { basename, join } from "node:path";
+import { readContent, statOf } from "../content/content.ts";
+import { reviewable } from "../content/exclusions.ts";
+import type { Context } from "../context.ts";
+import { historySince } from "../git/history.ts";
+import type { Checkout } from "../git/locate.ts";
+import { stashesOf } from "../git/reflog.ts";
+import { statusOf } from "../git/status.ts";
+import { readTree } from "../git/tree.ts";
+import { within } from "../paths.ts";
+import type { Baseline, Edit } from "../state.ts";
+import { absorbArrivals } from "./arrivals.ts";
+import { MAX_LISTED_FILES } from "./baseline.ts";
+import { type Change, MAX_FILES, type Survey, TOO_MANY_REASON } from "./change.ts";
+
+/** What may differ from the baseline in one checkout, less what git brought in. The texts are not masked yet. */
+export async function changesSince(
+  context: Context,
+  checkout: Checkout,
+  baseline: Baseline,
+  edits: Edit[],
+): Promise<Survey> {
+  const { root } = checkout;
+  const status = await statusOf(root);
+  const history = await historySince(checkout, baseline, status.head);
+  const dirty = new Map(baseline.dirty);
+  const edited = new Map(edits.map((edit) => [within(root, edit.path) ?? "", edit]));
+  const touched = touchedAmong([...status.dirty, ...history.committed], checkout, baseline);
+  const all = await reviewable(context, root, [...new Set([...edited.keys(), ...touched])], true);
+  const names = all.slice(0, MAX_FILES);
+
+  const committed = await readTree(root, baseline.head, names);
+  const changes = names.map((name): Change => {
+    const path = join(root, name);
+    const [version, edit, current] = [dirty.get(name), edited.get(name), readContent(path)];
+    const change = { path, base: committed(name), current, committed: committed(name).version };
+    if (version === undefined) return change;
+    const restored = current.version === change.committed && edit && edit.after !== current.version;
+    if (version === current.version || restored) return { ...change, base: current };
+    return { ...change, base: context.snapshots.load(version) ?? context.snapshots.load(edit?.before) ?? change.base };
+  });
+
+  const shelved = await absorbArrivals({ root, head: status.head, history, changes, edits });
+  const unread = all.slice(MAX_FILES).map((name) => ({ path: join(root, name), reason: TOO_MANY_REASON }));
+  return { changes, gaps: [...shelved, ...unread] };
+}
+
+/** Git knows which committed files have changed. For files that the baseline has no copy of, their times tell. */
+function touchedAmong(names: string[], checkout: Checkout, baseline: Baseline): string[] {
+  const dirty = new Map(baseline.dirty);
+  const stat = (name: string) => statOf(join(checkout.root, name));
+  const stashed = stashesOf(checkout).some((stash) => !baseline.stashes.includes(stash));
+  const removed = stashed
+    ? []
+    : baseline.dirty.filter(([name, version]) => version && !stat(name)).map(([name]) => name);
+  const candidates = [...new Set([...names, ...removed])];
+
+  const wasUnlisted = dirty.size >= MAX_LISTED_FILES || candidates.some((name) => basename(name) === ".gitignore");
+  // Moving a folder leaves the times of its files alone.
+  const missing = new Set(wasUnlisted ? candidates.filter((name) => !stat(name)).map((name) => basename(name)) : []);
+  return candidates.filter((name) => {
+    const version = dirty.get(name);
+    if (version === undefined ? !wasUnlisted || missing.has(basename(name)) : version !== "") return true;
+    return (stat(name)?.ctimeMs ?? 0) >= baseline.at;
+  });
+}

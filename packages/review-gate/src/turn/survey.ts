@@ -1,0 +1,111 @@
+import { dirname, join } from "node:path";
+import { absorb } from "../content/compare.ts";
+import { ABSENT, readContent, statOf } from "../content/content.ts";
+import { reviewable } from "../content/exclusions.ts";
+import { screenFor } from "../content/listing.ts";
+import { Screen } from "../content/screen.ts";
+import type { SessionContext } from "../context.ts";
+import { GateError } from "../errors.ts";
+import { locate, worktreesOf } from "../git/locate.ts";
+import { movesSince } from "../git/reflog.ts";
+import { readTree } from "../git/tree.ts";
+import { within } from "../paths.ts";
+import type { Baseline, Edit, Turn } from "../state.ts";
+import { type Change, type Gap, type Survey, screenChanges } from "./change.ts";
+import { changesSince } from "./checkout-changes.ts";
+import { type Peer, peersOf, withoutPeers } from "./peers.ts";
+
+/** What this session's agent has changed in its turn, in every checkout, as it may be sent. */
+export async function surveyTurn(context: SessionContext, turn: Turn): Promise<Survey & { screen: Screen }> {
+  const peers = await peersOf(context, turn);
+  const baselines = [...turn.baselines, ...newWorktrees(turn.baselines, peers)];
+  const edits = turn.edits.map((edit) => followMerge(edit, context.root));
+  const rootOf = (edit: Edit) => edit.root ?? context.root;
+  const roots = [...new Set([...baselines.map(({ root }) => root), ...edits.map(rootOf)])];
+
+  const found = new Map<string, Change>();
+  const gaps: Gap[] = [];
+  for (const root of roots) {
+    const here = edits.filter((edit) => rootOf(edit) === root);
+    const survey = await surveyFolder(
+      context,
+      root,
+      here,
+      baselines.find((baseline) => baseline.root === root),
+    );
+    for (const change of survey.changes) found.set(change.path, change);
+    gaps.push(...survey.gaps);
+  }
+  for (const change of await carriedChanges(context, turn.carried, found)) found.set(change.path, change);
+
+  const differing = [...found.values()].filter(({ base, current }) => base.version !== current.version);
+  const ours = await withoutPeers(context, turn, peers, differing);
+  const screen = await (ours.length > 0 ? screenFor(context, [context.root, ...roots]) : Screen.open(context));
+  const survey = await screenChanges(screen, ours);
+  return { changes: survey.changes, gaps: [...gaps, ...survey.gaps], screen };
+}
+
+async function surveyFolder(
+  context: SessionContext,
+  root: string,
+  edits: Edit[],
+  baseline?: Baseline,
+): Promise<Survey> {
+  const checkout = locate(root);
+  const gaps: Gap[] = [];
+  try {
+    if (baseline && checkout?.root === root) return await changesSince(context, checkout, baseline, edits);
+    if (checkout) return { changes: await toolChanges(context, root, edits, true), gaps };
+  } catch (error) {
+    if (!(error instanceof GateError)) throw error;
+    if (baseline) gaps.push({ path: root, reason: `only tool edits were seen, since ${error.message}` });
+  }
+  return { changes: await toolChanges(context, root, edits, false), gaps };
+}
+
+/** Without a baseline, the edits that tools reported are all that is known. */
+async function toolChanges(context: SessionContext, root: string, edits: Edit[], inGit: boolean): Promise<Change[]> {
+  const byName = new Map(edits.map((edit) => [within(root, edit.path) ?? edit.path, edit]));
+  const names = await reviewable(context, root, [...byName.keys()], inGit);
+  const committed = await readTree(root, inGit ? "HEAD" : undefined, names).catch(() => () => ABSENT);
+  return names.map((name) => ({
+    path: join(root, name),
+    base: context.snapshots.load(byName.get(name)?.before) ?? committed(name),
+    current: readContent(join(root, name)),
+  }));
+}
+
+/** Work from before this turn's baseline, less what the user did to those files in between. */
+async function carriedChanges(context: SessionContext, carried: Edit[], found: Map<string, Change>): Promise<Change[]> {
+  const { reviewed } = await context.ledger.get();
+  const changes: Change[] = [];
+  for (const edit of carried) {
+    const { path, root = context.root } = edit;
+    if (reviewed.some((entry) => entry.path === path && entry.version === edit.after)) continue;
+    const [earlier] = (await surveyFolder(context, root, [edit])).changes;
+    if (!earlier) continue;
+    const atStart = found.get(path)?.base ?? earlier.current;
+    const left = context.snapshots.load(edit.after) ?? atStart;
+    changes.push({ ...earlier, base: absorb(earlier.base, { from: left, to: atStart }, earlier.current) });
+  }
+  return changes;
+}
+
+/** A worktree made during the turn is a subagent's, unless another session runs in it. */
+function newWorktrees(baselines: Baseline[], peers: Peer[]): Baseline[] {
+  const [first] = baselines;
+  const home = first && locate(first.root);
+  if (!home) return [];
+  const taken = [...first.worktrees, ...baselines.map(({ root }) => root), ...peers.flatMap(({ roots }) => roots)];
+  return worktreesOf(home).flatMap((root) => {
+    const checkout = taken.includes(root) ? undefined : locate(root);
+    const head = checkout?.root === root ? movesSince(checkout, 0)[0]?.to : undefined;
+    return head ? [{ ...first, root, head, reflog: 0, dirty: [] }] : [];
+  });
+}
+
+/** Once a worktree is removed, what was edited in it can only live on in the project's checkout. */
+function followMerge(edit: Edit, root: string): Edit {
+  const name = edit.root && !statOf(edit.root) && within(edit.root, edit.path);
+  return name ? { ...edit, path: join(root, name), root: locate(dirname(join(root, name)))?.root } : edit;
+}

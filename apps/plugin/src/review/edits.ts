@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { HookInput } from "@reflexkit/hook-sdk";
+import { deliverLater, type Review, type SessionInput } from "./session.ts";
+import { textIn } from "./tools.ts";
+
+/** The host writes its transcript about every 100 ms. */
+const TRANSCRIPT_LAG_MS = 250;
+/** How long after an edit its hook may still be starting. */
+const HOOK_START_MS = 10_000;
+
+const notedCalls = ({ state }: Review) => state.log<string>("review-noted");
+
+export const reviewEdit = (review: Review, input: HookInput<"PostToolUse">) =>
+  deliverLater(review, async () => {
+    const { tool_input, tool_response } = input;
+    const path = textIn(tool_input, "file_path", "notebook_path", "path", "target_file");
+    const isNew = textIn(tool_response, "type") === "create";
+    const before = isNew ? null : textIn(tool_response, "originalFile", "original_file");
+    if (path) await review.session.noteEdit({ path, before });
+    await notedCalls(review).append(input.tool_use_id);
+    return path ? review.session.reviewWhenQuiet({ signal: review.signal }) : {};
+  });
+
+/** Outside git an edit is known only through its background hook, which a quick Stop can overtake. */
+export async function awaitLateEdits(review: Review, { transcript_path }: SessionInput): Promise<void> {
+  const { files, policy } = review.project;
+  if (await files.stat(`${policy.workspace.root}/.git`)) return;
+  const deadline = Date.now() + HOOK_START_MS;
+  const since = Date.now() - HOOK_START_MS;
+  const [{ editsIn }] = await Promise.all([import("./transcript.ts"), sleep(TRANSCRIPT_LAG_MS)]);
+  const calls = await editsIn(transcript_path, since);
+  while (Date.now() < deadline) {
+    const noted = await notedCalls(review).read();
+    if (calls.every((id) => noted.includes(id))) return;
+    await sleep(50);
+  }
+}

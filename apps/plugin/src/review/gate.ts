@@ -1,0 +1,23 @@
+import { dirname, join } from "node:path";
+import { createGate, type Gate } from "@reflexkit/review-gate";
+import { isReadRejected } from "@reflexkit/rule-engine";
+import { stateFolder } from "@reflexkit/session-store";
+import type { Project } from "../project.ts";
+
+/** The project's gate, with Codex as the reviewer. A hook passes its transcript, beside which other sessions' lie. */
+export function openGate(project: Project, transcript?: string): Gate {
+  const { env, policy, settings, store } = project;
+  return createGate({
+    project: policy.workspace.folder,
+    store,
+    snapshots: join(stateFolder(env), "snapshots"),
+    settings: settings.review,
+    dismissCommand: "reflexkit findings dismiss",
+    reviewer: async (request) => (await import("./reviewer.ts")).askCodex(project, request),
+    mayBeSent: async (path) => !(await isReadRejected(path, policy)),
+    async commandsOf(session, since) {
+      if (!transcript) return undefined;
+      return (await import("./transcript.ts")).commandsIn(join(dirname(transcript), `${session}.jsonl`), since);
+    },
+  });
+}

@@ -1,0 +1,50 @@
+import { addContext, type HookInput } from "@reflexkit/hook-sdk";
+import type { Advice, Gate, GateSession } from "@reflexkit/review-gate";
+import type { Scope } from "@reflexkit/session-store";
+import type { Project } from "../project.ts";
+import { keepFailure } from "./failures.ts";
+import { openGate } from "./gate.ts";
+
+export type SessionInput = Pick<HookInput, "session_id" | "transcript_path" | "cwd" | "hook_event_name">;
+
+/** What a handler works with. */
+export interface Review {
+  project: Project;
+  sessionId: string;
+  gate: Gate;
+  session: GateSession;
+  /** This session's part of the store. */
+  state: Scope;
+  signal: AbortSignal;
+}
+
+export function openReview(project: Project, input: SessionInput, signal: AbortSignal): Review {
+  const { session_id: sessionId } = input;
+  const gate = openGate(project, input.transcript_path);
+  return {
+    project,
+    sessionId,
+    gate,
+    session: gate.session(sessionId),
+    state: project.store.session(sessionId),
+    signal,
+  };
+}
+
+/**
+ * Runs a job that nobody waits for, and hands its result to the host. That counts as delivered: the host keeps it for
+ * Claude's next tool result or prompt, even past a Stop. What goes wrong is kept for a hook that the user can hear.
+ */
+export async function deliverLater(review: Review, job: () => Promise<Advice>) {
+  try {
+    const { notice, failure } = await job();
+    await keepFailure(review, failure);
+    const taken = notice ? await review.session.confirmDelivery([notice.id]) : [];
+    return notice && taken.length > 0 && addContext(notice.text);
+  } catch (error) {
+    const failure = { kind: "fault", message: String(error), remedy: "`reflexkit doctor` may show the cause." };
+    // If the state cannot be written, the next Stop runs into that too, and says so.
+    await keepFailure(review, failure).catch(() => {});
+    return undefined;
+  }
+}

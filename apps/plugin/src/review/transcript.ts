@@ -1,0 +1,27 @@
+import { readTranscriptTail, type ToolEntry } from "@reflexkit/hook-sdk/transcript";
+import { isEditTool, textIn } from "./tools.ts";
+
+/** Far more than is sent, so that a secret which was read long ago is still known where it is repeated. */
+export const conversationIn = (transcript: string) => readTranscriptTail(transcript, { maxChars: 4_000_000 });
+
+/** The ids of the edits that succeeded since a time. */
+export async function editsIn(transcript: string, since: number): Promise<string[]> {
+  const calls = (await callsIn(transcript, since)) ?? [];
+  const edits = calls.filter(({ name, result, isError }) => isEditTool(name) && result !== undefined && !isError);
+  return edits.map(({ id }) => id);
+}
+
+/** The calls since a time that can change files with no edit hook, or undefined when there is no transcript. */
+export async function commandsIn(transcript: string, since: number): Promise<string[] | undefined> {
+  return (await callsIn(transcript, since))
+    ?.filter(({ name }) => /^(?:Bash|Monitor|PowerShell|Agent|Workflow|mcp__.*)$/.test(name))
+    .map(({ input }) => textIn(input, "command") ?? JSON.stringify(input));
+}
+
+async function callsIn(transcript: string, since: number): Promise<ToolEntry[] | undefined> {
+  const entries = await readTranscriptTail(transcript, { maxChars: 1_000_000 });
+  if (entries.length === 0) return undefined;
+  return entries.filter(
+    (entry): entry is ToolEntry => entry.kind === "tool" && Date.parse(entry.timestamp ?? "") >= since,
+  );
+}

@@ -29,7 +29,7 @@ export function expandPattern(pattern: string, recorder: Recorder): string[] {
   if (found.length > 0 && !isDeep) return found;
   // `.env*` also names `.env`, in folders that were not listed.
   const bare = pattern.replace(new RegExp(`(?<=/)${ANY}(?=\\.)|(?<=\\w)[${STAR}${ANY}]$`, "g"), "");
-  const shapes = isDeep || !listable ? [pattern, bare] : [pattern];
+  const shapes = [pattern, bare];
   return [
     ...new Set([...found, ...shapes.map((shape) => blurred(shape).replace(/(?:\/\uFDD0)+(?=\/|$)/g, `/${UNKNOWN}`))]),
   ];
@@ -52,5 +52,5 @@ function onDisk(pattern: string, { facts, budget, workspace }: Recorder): string
       return children.map((child) => resolve(folder, `./${child}`));
     });
   }
-  return found;
+  return hasWildcard(names.at(-1) ?? "") ? found : found.filter((path) => facts.stat(path));
 }

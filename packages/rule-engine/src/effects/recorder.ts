@@ -67,7 +67,9 @@ export class Recorder {
     if (TERMINAL.test(word)) this.show(content);
     else if (word !== "" && !NO_FILE.test(word)) {
       const path = locate(word, place);
-      this.#written.set(normalize(path), (access.append ? (this.writtenTo(word, place) ?? "") : "") + content);
+      // After a change that says nothing of the text, such as `chmod`, the old text is the best guess.
+      const kept = access.append || access.content === undefined ? (this.writtenTo(word, place) ?? "") : "";
+      this.#written.set(normalize(path), kept + content);
       this.#touch("write", path, access);
     }
   }

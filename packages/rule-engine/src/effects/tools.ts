@@ -1,6 +1,7 @@
 import { expandBraces, markBraces } from "./braces.ts";
 import { unmarked } from "./marks.ts";
 import type { Recorder } from "./recorder.ts";
+import { envFilesHit } from "./search.ts";
 import { selectedBy } from "./wildcards.ts";
 
 export type Input = Readonly<Record<string, unknown>>;
@@ -44,9 +45,19 @@ function recordSearch(input: Input, recorder: Recorder): void {
   const globs = texts(input.glob)
     .flatMap((glob) => glob.split(/\s+/))
     .flatMap((glob) => (glob.includes("{") ? expandBraces(markBraces(glob), budget) : glob.split(",")))
-    .filter((glob) => glob !== "" && !glob.startsWith("!"));
-  recorder.show(recorder.open(folder, workspace, { recursive: globs.length === 0 }));
-  for (const glob of globs) recorder.show(recorder.open(selectedBy(folder, glob), workspace));
+    .filter((glob) => glob !== "");
+  const selected = globs.filter((glob) => !glob.startsWith("!")).map((glob) => selectedBy(folder, glob));
+  const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  const search = {
+    patterns: texts(input.pattern),
+    ignoresCase: input["-i"] === true,
+    excluded,
+    honoursGitignore: true,
+  };
+  recorder.show(recorder.open(folder, workspace, { recursive: selected.length === 0 }));
+  for (const path of selected.length > 0 ? selected : envFilesHit(folder, search, workspace, recorder)) {
+    recorder.show(recorder.open(path, workspace));
+  }
 }
 
 function contentOf(input: Input): string | undefined {

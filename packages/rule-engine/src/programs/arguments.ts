@@ -89,7 +89,7 @@ export class Arguments {
       const option = this.#find(flag);
       this.#add(
         option ?? { spellings: [flag], takes: "" },
-        option?.takes ? word.slice(at + 1).replace(/^=/, "") || undefined : undefined,
+        option?.takes ? word.slice(at + 1).replace(/^=(?=.)/, "") || undefined : undefined,
       );
       if (option?.takes || (option && at === word.length - 1)) return true;
     }

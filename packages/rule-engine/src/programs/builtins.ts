@@ -22,7 +22,26 @@ export const BUILTINS: Programs = {
       return undefined;
     },
   },
-  "export declare typeset local readonly : true false test [ sleep wait": { act: () => "" },
+  ": true false test [ sleep wait readonly": { act: () => "" },
+  local: {
+    act({ args, shell }) {
+      for (const word of args.rest) shell.locals.push(word.replace(/=.*/s, ""));
+      return undefined;
+    },
+  },
+  alias: {
+    act({ args, shell }) {
+      for (const [, name, text] of args.rest.map((word) => /^([^=]+)=(.*)/s.exec(word) ?? []))
+        shell.set(`alias ${name}`, text);
+      return undefined;
+    },
+  },
+  "export declare typeset": {
+    act: ({ args, shell }) =>
+      args.rest.length === 0
+        ? shell.session.loaded
+        : shell.load(args.rest.filter((word) => !/^\w+=/.test(word)).join()),
+  },
   unset: {
     act({ args, shell }) {
       if (!args.has("-f")) for (const name of args.rest) shell.set(name, "");
@@ -59,7 +78,7 @@ export const BUILTINS: Programs = {
     },
   },
   eval: { own: 0, act: (call) => call.scriptHere(call.args.rest.join(" ")) },
-  "source .": { own: 0, act: (call) => call.scriptHere(call.takeScript(call.args.rest[0] ?? "")) },
+  "source .": { own: 0, act: source },
   trap: { own: 0, act: (call) => call.script(call.args.rest.length > 1 ? (call.args.rest[0] ?? "") : "") },
   "command builtin": {
     options: "p v V",
@@ -71,6 +90,12 @@ export const BUILTINS: Programs = {
 /** The lines of a program's input that are not blank, or one unknown line. */
 export function lines(stdin: string | undefined): string[] {
   return (stdin ?? UNKNOWN).split(/[\n\0]/).filter((line) => line.trim() !== "");
+}
+
+function source(call: Call): string {
+  const [file = ""] = call.args.rest;
+  call.shell.load(call.read([file]));
+  return call.scriptHere(call.takeScript(file));
 }
 
 function changeFolder({ args, shell }: Call): undefined {
@@ -86,13 +111,17 @@ function lastVariant(value: string | undefined): string {
 /** A loop's body is followed once, so each variable may hold its field of any line. */
 function readLine({ args, shell, stdin }: Call): undefined {
   const names = args.rest.length > 0 ? args.rest : ["REPLY"];
-  const rows = lines(stdin).map((line) => line.trim().split(/[ \t]+/));
+  const separator = shell.get("IFS")?.charAt(0).trim() || undefined;
+  const input = args.has("-u") ? shell.get(`&${args.last("-u")}`) : stdin;
+  const rows = lines(input).map((line) => line.trim().split(separator ?? /[ \t]+/));
   const array = args.last("-a");
   if (array) shell.set(array, rows.flat().join(GAP));
   for (const [index, name] of names.entries()) {
-    shell.recorder.budget.spend(stdin?.length ?? 0);
+    shell.recorder.budget.spend(input?.length ?? 0);
     const end = index === names.length - 1 ? undefined : index + 1;
-    const values = rows.map((fields) => fields.slice(index, end).join(" ") || derivedFrom(fields.join("")));
+    const values = rows.map(
+      (fields) => fields.slice(index, end).join(separator ?? " ") || derivedFrom(fields.join("")),
+    );
     shell.set(name, either(values) || UNKNOWN);
   }
 }

@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import type { Act, Program, Programs } from "./program.ts";
-import { packageRunner, remoteWrapper, wrapper } from "./wrappers.ts";
+import { packageRunner, remoteWrapper, under, wrapper } from "./wrappers.ts";
 
 /** Hands its input on without printing it. */
 const takesInput: Act = () => `${UNKNOWN}\n`;
@@ -55,7 +55,11 @@ export const CLIENTS: Programs = {
   },
   "pnpm yarn": {
     options: "C|dir|cwd|chdir= F|filter= registry= tag= access= otp= dry-run r|recursive g|global",
-    subcommands: { "exec dlx": packageRunner("p|package= c|shell-mode"), workspace: { act: runsPackageProgram } },
+    subcommands: {
+      "exec dlx": packageRunner("p|package= c|shell-mode"),
+      workspace: { act: runsPackageProgram },
+      workspaces: under("foreach", under("exec", wrapper())),
+    },
     act: runsPackageProgram,
   },
   cargo: { options: "p|package= manifest-path= registry= token= n|dry-run" },

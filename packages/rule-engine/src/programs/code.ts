@@ -1,17 +1,42 @@
-import { derivedFrom } from "../effects/marks.ts";
+import { derivedFrom, GAP, variants } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import { Outline } from "./outline.ts";
 
 export type Language = "python" | "js" | "perl" | "ruby" | "php" | "awk";
 
-const READS =
-  /^(?:readFile(?:Sync)?|readTextFile(?:Sync)?|createReadStream|read_(?:text|bytes|file|csv|json)|file_get_contents|readfile|parse_ini_file|dotenv_values|slurp|load_file)$/;
-const WRITES =
-  /^(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|write_(?:text|bytes)|file_put_contents|truncateSync)$/;
-const DELETES_TREE =
-  /^(?:rmtree|remove_tree|rm_rf?|remove_dir|remove_entry(?:_secure)?|rimraf(?:Sync)?|emptyDir(?:Sync)?|removeSync)$/;
-const DELETES = /^(?:(?:rm|rmdir|unlink)(?:Sync)?|rm_f)$/;
-const MOVES = /^(?:rename(?:Sync)?|(?:os\.replace)|shutil\.(?:move|copy\w*)|(?:copyFile|cp)Sync)$/;
+/** A call of a function in a script. */
+interface Site {
+  readonly path: string;
+  readonly others: readonly string[];
+  readonly code: string;
+  readonly language: Language;
+}
+
+/** What functions do with the path that is their first argument. A name may include its module. */
+const FILE_FUNCTIONS: readonly (readonly [RegExp, (call: Call, site: Site) => string | undefined])[] = [
+  [/^open$/, open],
+  [
+    /^(?:read(?:Text)?File(?:Sync)?|createReadStream|read_(?:text|bytes|file|csv|json)|file_get_contents|readfile|parse_ini_file|dotenv_values|slurp|load_file|(?:File|IO)\.(?:read|readlines|foreach)|Bun\.file)$/,
+    (call, { path }) => call.read([path]),
+  ],
+  [
+    /^(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|write_(?:text|bytes)|file_put_contents|truncateSync|(?:File|IO|Bun)\.write)$/,
+    (call, { path, others }) => call.write([path], { content: others[0] }),
+  ],
+  [
+    /^(?:rmtree|remove_tree|rm_rf?|remove_dir|remove_entry(?:_secure)?|rimraf(?:\.?[sS]ync)?|emptyDir(?:Sync)?|removeSync)$/,
+    (call, { path }) => call.delete([path], { recursive: true }),
+  ],
+  [
+    /^(?:(?:rm|rmdir|unlink)(?:Sync)?|rm_f|(?:os|Deno)\.remove|File\.delete)$/,
+    (call, { path, code }) => call.delete([path], { recursive: /recursive\s*:\s*(?:true|!0|1)/.test(code) }),
+  ],
+  [
+    /^(?:rename(?:Sync)?|os\.replace|shutil\.move)$/,
+    (call, { path, others }) => call.write([path, ...others.slice(0, 1)]),
+  ],
+  [/^(?:shutil\.copy\w*|(?:copyFile|cp)Sync)$/, (call, { others }) => call.write(others.slice(0, 1))],
+];
 const RUNS =
   /^(?:system|popen|shell_exec|passthru|execa\w*|(?:exec|spawn)(?:File)?Sync|check_(?:output|call)|get(?:status)?output|Popen|capture[23])$/;
 /** Names that start a program only when the script uses a module for that. */
@@ -31,35 +56,36 @@ export function followCode(source: string, language: Language, call: Call): stri
 
   for (const site of outline.calls()) {
     const { name, qualified } = site;
+    const isOnRegex =
+      name === "exec" &&
+      qualified !== name &&
+      !/\bcp$|child|proc/i.test(outline.evaluate(site.receiver()) + site.receiver());
+    if (RUNS.test(name) || (startsPrograms && MAY_RUN.test(name) && !isOnRegex)) {
+      for (const words of everyWay(site.args().flatMap((text) => outline.words(text)))) {
+        output += words.length === 1 ? call.script(words.join()) : call.run(words);
+      }
+      continue;
+    }
+    const act = FILE_FUNCTIONS.find(([names]) => names.test(name) || names.test(qualified))?.[1];
+    if (!act) continue;
     const isMethod =
       language === "python" && METHODS_OF_PATHS.test(name) && /^\.|^(?!os\.|io\.|codecs\.)\w+\./.test(qualified);
-    const values = () =>
-      (isMethod ? [site.receiver(), ...site.args()] : site.args()).map((text) => outline.evaluate(text));
-
-    if (name === "open") output += open(values(), language, call);
-    else if (READS.test(name) || /^(?:(?:File|IO)\.(?:read|readlines|foreach)|Bun\.file)$/.test(qualified)) {
-      output += call.read([values()[0] ?? ""]);
-    } else if (WRITES.test(name) || /^(?:File|IO|Bun)\.write$/.test(qualified)) {
-      const [path = "", content] = values();
-      call.write([path], { content });
-    } else if (DELETES_TREE.test(name) || qualified === "rimraf.sync")
-      call.delete(values().slice(0, 1), { recursive: true });
-    else if (DELETES.test(name) || /^(?:os\.remove|Deno\.remove|File\.delete)$/.test(qualified)) {
-      call.delete(values().slice(0, 1), { recursive: /recursive\s*:\s*(?:true|!0|1)/.test(site.args().join()) });
-    } else if (MOVES.test(name) || MOVES.test(qualified)) call.write(values().slice(/copy|cp/.test(name) ? 1 : 0, 2));
-    else if (RUNS.test(name) || (startsPrograms && MAY_RUN.test(name))) {
-      const words = site.args().flatMap((text) => outline.words(text));
-      output += words.length === 1 ? call.script(words[0] ?? "") : call.run(words);
+    const values = (isMethod ? [site.receiver(), ...site.args()] : site.args()).map((text) => outline.evaluate(text));
+    for (const [path = "", ...others] of everyWay(values)) {
+      output += act(call, { path, others, language, code: site.args().join() }) ?? "";
     }
   }
   return derivedFrom(output);
 }
 
-function open(values: readonly string[], language: Language, call: Call): string {
-  let [path = "", mode = ""] = values;
-  if (language === "perl") {
-    // `open(my $file, "<", "name")`, or `open(FILE, "<name")`
-    [, mode = "", path = ""] = /^\s*([<>+]*)(?::\S+)?\s*(.*)/s.exec(values.slice(1).join(" ")) ?? [];
-  }
-  return /^(?:[wax>]|r\+)/.test(mode) ? (call.write([path]) ?? "") : call.read([path]);
+/** The lists that `values` may be, when one of them comes from a loop. */
+function everyWay(values: readonly string[]): string[][] {
+  return values.length === 0 ? [] : Array.from(variants(values.join(GAP)), (line) => line.split(GAP));
+}
+
+function open(call: Call, { path, others, language }: Site): string | undefined {
+  // Perl has `open(my $file, "<", "name")` and `open(FILE, "<name")`.
+  const [, mode = "", name = ""] =
+    language === "perl" ? (/^\s*([<>+]*)(?::\S+)?\s*(.*)/s.exec(others.join(" ")) ?? []) : ["", others[0], path];
+  return /^(?:[wax>]|r\+)/.test(mode) ? call.write([name]) : call.read([name]);
 }

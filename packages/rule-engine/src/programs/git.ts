@@ -6,7 +6,7 @@ import { move, patchedFiles } from "./file-tools.ts";
 import type { Act, Program, Programs } from "./program.ts";
 
 const HISTORY = "p|u|patch s|no-patch S= G= L= n|max-count= U|unified? grep= author= since= until= format? pretty?";
-const SUMMARIES = ["--stat", "--numstat", "--shortstat", "--name-only", "--name-status", "--quiet", "--check", "-s"];
+const SUMMARIES = ["--stat", "--numstat", "--shortstat", "--name-status", "--quiet", "--check", "-s"];
 const VERBATIM = { verbatim: true };
 
 /** A subcommand. It never prints its input, which is a message or a patch. */
@@ -81,7 +81,9 @@ const SUBCOMMANDS: Programs = {
     subcommands: { foreach: { own: 0, act: inSubmodules } },
   },
   bisect: { subcommands: { run: { own: 0, act: (call) => call.run(call.args.rest) } } },
-  "show diff": sub(HISTORY, (call) => shown(call, !call.args.has(...SUMMARIES) || call.args.has("-p"))),
+  "show diff": sub(HISTORY, (call) =>
+    call.args.has("--name-only") ? `./${UNKNOWN}\n` : shown(call, !call.args.has(...SUMMARIES) || call.args.has("-p")),
+  ),
   "log whatchanged": sub(HISTORY, (call) => shown(call, call.args.has("-p", "-L", "-U"))),
   "blame annotate": sub("L=", (call) => shown(call, true)),
   "cat-file": sub("p e s t", (call) => shown(call, !call.args.has("-e", "-s", "-t"))),
@@ -120,6 +122,9 @@ export const GIT: Programs = {
     style: "gnu",
     separate: true,
     subcommands: SUBCOMMANDS,
+  },
+  "git-reset git-clean git-checkout git-restore git-push git-branch git-stash": {
+    act: (call) => call.run(["git", call.name.slice("git-".length), ...call.argv.slice(1)]),
   },
 };
 

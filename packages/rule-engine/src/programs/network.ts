@@ -12,7 +12,7 @@ export const NETWORK: Programs = {
       const { args } = call;
       const bodies = [...args.all("-d"), ...args.all("-F")];
       const attached = bodies.flatMap((body) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(body)?.[1] ?? []);
-      send(call, [...attached, ...args.all("-T")], [...bodies, ...args.all("--data-raw")]);
+      send(call, [...attached, ...args.all("-T")]);
       const urls = [...args.rest, ...args.all("--url")];
       return download(call, urls, args.has("-O") ? urls.map(basename) : args.all("-o"));
     },
@@ -22,7 +22,7 @@ export const NETWORK: Programs = {
       "O|output-document= o|output-file= P|directory-prefix|chdir= post-file|body-file= post-data|body-data= header= U|user-agent= t|tries= T|timeout= i|input-file=",
     act(call) {
       const { args } = call;
-      send(call, args.all("--post-file"), args.all("--post-data"));
+      send(call, args.all("--post-file"));
       return download(call, args.rest, args.has("-O") ? args.all("-O") : args.rest.map(basename));
     },
   },
@@ -30,11 +30,11 @@ export const NETWORK: Programs = {
     options: "a|auth= o|output=",
     act(call) {
       const [url = "", ...items] = call.args.rest.filter((word) => !/^[A-Z]+$/.test(word));
-      send(call, ["-", ...items.flatMap((item) => /^[\w-]*:?=?@(.+)/.exec(item)?.[1] ?? [])], items);
+      send(call, ["-", ...items.flatMap((item) => /^[\w-]*:?=?@(.+)/.exec(item)?.[1] ?? [])]);
       return download(call, [url], call.args.all("-o"));
     },
   },
-  "nc ncat netcat socat": { act: (call) => send(call, ["-"], []) },
+  "nc ncat netcat socat": { act: (call) => send(call, ["-"]) },
   ssh: {
     options: "i= p= l= o= F= J= L= R= D= W= b= c= E= e= m= S=",
     own: 1,
@@ -48,8 +48,8 @@ export const NETWORK: Programs = {
   sshpass: { options: "p= f=", own: 0, act: (call) => call.run(call.args.rest) },
 };
 
-function send(call: Call, files: readonly string[], texts: readonly string[]): undefined {
-  call.recorder.show(texts.join("") + (files.length > 0 ? call.read(files) : ""));
+function send(call: Call, files: readonly string[]): undefined {
+  if (files.length > 0) call.recorder.show(call.read(files));
 }
 
 function download(call: Call, urls: readonly string[], outputs: readonly string[]): string | undefined {

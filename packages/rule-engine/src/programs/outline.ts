@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../effects/marks.ts";
+import { either, UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import type { Language } from "./code.ts";
 
@@ -13,8 +13,11 @@ const TEMP = /(?:tmpdir|gettempdir)\(\)$/;
 /** Functions and modules through which a path passes unchanged, or is joined. */
 const PLUMBING =
   /(?:^|\.)(?:Path|path|join|joinpath|resolve|expanduser|expand_path|abspath|realpath|str|split|mode|file)(?:\(\))?$/;
+/** `{ execSync: run }` and `import rmtree as remove` */
+const RENAMED = /\b(\w+Sync|rmtree|system)(?: as |: ?)(\w+)/g;
 /** How far an expression is followed, in characters. */
 const REACH = 400;
+const MAX_DEPTH = 4;
 
 /** A script with its comments removed and each string replaced by its number, so that only code is searched. */
 export class Outline {
@@ -45,19 +48,22 @@ export class Outline {
   /** Each call in the code, in order. Assignments on the way are remembered. */
   *calls() {
     const code = this.#code;
-    for (const match of code.matchAll(/(?<![\w$.])([\w$.]+)(?:(\()| ?=(?![=>~])| (?="|my |[A-Z]+,))/g)) {
+    const renamed = new Map(Array.from(code.matchAll(RENAMED), ([, name, alias]) => [alias, name]));
+    for (const match of code.matchAll(/(?<![\w$.])([\w$.]+)(?:(\()| ?=(?![=>~])| (?:in|of) | (?="|my |[A-Z]+,))/g)) {
       const [found, qualified = "", parenthesis] = match;
       const start = match.index + found.length;
       const args = () => splitArguments(code.slice(start, start + REACH), parenthesis !== undefined);
-      if (found.endsWith("="))
-        this.#variables.set(qualified, splitArguments(code.slice(start, start + REACH), false)[0] ?? "");
-      else {
+      const isLoop = / (?:in|of) $/.test(found);
+      if (isLoop || found.endsWith("=")) {
+        const [value = ""] = splitArguments(code.slice(start, start + REACH), false);
+        this.#variables.set(qualified, isLoop ? `(${value.replace(/:.*/, "")})` : value);
+      } else {
         const dot = qualified.lastIndexOf(".");
         const receiver = () =>
           dot > 0
             ? qualified.slice(0, dot)
             : expressionBefore(code.slice(Math.max(0, match.index - REACH), match.index));
-        yield { name: qualified.slice(dot + 1), qualified, args, receiver };
+        yield { name: renamed.get(qualified) ?? qualified.slice(dot + 1), qualified, args, receiver };
       }
     }
   }
@@ -65,13 +71,16 @@ export class Outline {
   /** The text that an expression of strings, variables and path functions comes to. */
   evaluate(expression: string, depth = 0): string {
     this.#call.recorder.budget.spend(expression.length);
+    const items = /^\(?\[(.*)/s.exec(expression)?.[1];
+    if (items && depth < MAX_DEPTH)
+      return either(splitArguments(items, true).map((item) => this.evaluate(item, depth + 1)));
     const code = expression.replace(
       /(?:[\w$.]*(?:environ|getenv|ENV|env)(?:\.get)?)[[({]"(\d+)"[\])}]/g,
       (_, index) => `env.${this.#strings[index]}`,
     );
     const parts = Array.from(code.matchAll(TERMS)).flatMap(([term, index]) => {
       if (index !== undefined) return [this.#strings[Number(index)] ?? ""];
-      const assigned = depth < 3 ? this.#variables.get(term.replace(/\.\w+\(\)$/, "")) : undefined;
+      const assigned = depth < MAX_DEPTH ? this.#variables.get(term.replace(/\.\w+\(\)$/, "")) : undefined;
       if (assigned !== undefined) return [this.evaluate(assigned, depth + 1)];
       return PLUMBING.test(term) || term === "." ? [] : [this.#term(term)];
     });
@@ -81,8 +90,8 @@ export class Outline {
 
   /** The words of a command that one argument gives: a string, a list of them, or none for an option. */
   words(argument: string): string[] {
+    if (/^(?:\w+\s*[=:]|[{(]|function)/.test(argument)) return [];
     const text = this.#variables.get(argument) ?? argument;
-    if (/^(?:\w+\s*[=:]|[{(]|function)/.test(text)) return [];
     if (text.startsWith("[")) return splitArguments(text.slice(1), true).map((item) => this.evaluate(item));
     const value = this.evaluate(text);
     return value === UNKNOWN ? [] : [value];

@@ -1,5 +1,5 @@
 import { locate } from "../effects/locate.ts";
-import { hasWildcard, UNKNOWN } from "../effects/marks.ts";
+import { derivedFrom, hasWildcard, UNKNOWN } from "../effects/marks.ts";
 import { basename, dirname, normalize } from "../paths/path.ts";
 import type { Call } from "../shell/call.ts";
 import type { Act, Programs } from "./program.ts";
@@ -18,10 +18,13 @@ export const PRINTERS: Programs = {
   pwd: { act: ({ cwd }) => `${cwd}\n` },
   whoami: { act: ({ recorder }) => `${basename(recorder.workspace.home)}\n` },
   which: { act: eachOperand((name) => name) },
-  "realpath readlink": { act: eachOperand((path, call) => normalize(locate(path, call))) },
+  "realpath readlink": { act: eachOperand((path, call) => normalize(call.stat(path)?.realPath ?? locate(path, call))) },
   dirname: { act: eachOperand(folderOf) },
   basename: { act: ({ args }) => `${args.rest.length === 1 ? basename(normalize(args.rest[0] ?? "")) : UNKNOWN}\n` },
-  printenv: { act: eachOperand((name, { shell }) => shell.get(name) ?? UNKNOWN) },
+  printenv: {
+    act: ({ args, shell }) =>
+      `${args.rest.map((name) => shell.get(name) ?? shell.unknown(name)).join("\n") || derivedFrom(shell.session.loaded)}\n`,
+  },
   mktemp: {
     options: "d|directory p= tmpdir? t suffix=",
     act({ args, shell }) {

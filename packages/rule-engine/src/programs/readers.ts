@@ -97,8 +97,11 @@ function sed(call: Call): string | undefined {
   const words = args.rest.slice(hasSuffix ? 1 : 0);
   const hasScript = args.has("-e", "-f");
   const files = hasScript ? words : words.slice(1);
-  if (!args.has("-i")) return edit(call, files, false);
-  return call.write(files, { content: (hasScript ? args.all("-e") : words.slice(0, 1)).map(insertedBy).join("\n") });
+  const scripts = hasScript ? args.all("-e") : words.slice(0, 1);
+  // `s/^/text/` and `s/.*/text &/` are how commands are built for `| sh`.
+  const [, , prefix = ""] = /^s(\W)(?:\^|\^?\.\*\$?)\1([^&]*?)(?:&|\1)/.exec(scripts[0] ?? "") ?? [];
+  if (!args.has("-i")) return prefix + edit(call, files, false);
+  return call.write(files, { content: scripts.map(insertedBy).join("\n") });
 }
 
 /** The text that a sed script puts into a file: the right side of `s`, or what follows `a`, `i` or `c`. */
@@ -111,6 +114,7 @@ function awk(call: Call): string | undefined {
   const { args } = call;
   const hasScript = args.has("-f", "-e");
   const files = args.rest.slice(hasScript ? 0 : 1).filter((word) => !/^\w+=/.test(word));
-  const printed = followCode(hasScript ? args.all("-e").join("\n") : (args.rest[0] ?? ""), "awk", call);
-  return printed + (edit(call, files, args.last("-i") === "inplace") ?? "");
+  const script = hasScript ? args.all("-e").join("\n") : (args.rest[0] ?? "");
+  const prefix = /\bprint "([^"]*)"/.exec(script)?.[1] ?? "";
+  return prefix + followCode(script, "awk", call) + (edit(call, files, args.last("-i") === "inplace") ?? "");
 }

@@ -1,12 +1,13 @@
 import { expandBraces, markBraces } from "../effects/braces.ts";
 import { DEEP, display, UNKNOWN } from "../effects/marks.ts";
+import { envFilesHit } from "../effects/search.ts";
 import { markWildcards, nameMatcher, selectedBy } from "../effects/wildcards.ts";
 import { basename } from "../paths/path.ts";
 import type { Call } from "../shell/call.ts";
 import type { Programs } from "./program.ts";
 
 const SHARED =
-  "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= q|quiet|silent c|count l|files-with-matches";
+  "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= q|quiet|silent c|count l|files-with-matches i|ignore-case";
 
 /** Programs that print the lines which match a pattern. */
 export const SEARCHERS: Programs = {
@@ -39,5 +40,23 @@ function search(call: Call, recursive: boolean, globs: readonly string[]): strin
   const excluded = args.all("--exclude").map((glob) => nameMatcher(markWildcards(glob), true));
   const kept = paths.filter((path) => !excluded.some((matches) => matches(basename(path))));
   if (kept.length === 0) return paths.length === 0 ? (call.stdin ?? "") : "";
-  return `${call.read([...kept, ...inside], { recursive: recursive && inside.length === 0 })}\n`;
+  if (!recursive || inside.length > 0) return `${call.read([...kept, ...inside])}\n`;
+  const hits = hiddenHits(call, kept);
+  return `${call.read(kept, { recursive })}${hits.length > 0 ? call.read(hits) : ""}\n`;
+}
+
+function hiddenHits(call: Call, folders: readonly string[]): string[] {
+  const { args, argv, name } = call;
+  const isGrep = name.endsWith("grep");
+  const seesAll = args.has("-uu", "-uuu", "--unrestricted");
+  if (!isGrep && ((!seesAll && !args.has("--hidden", "-.")) || args.has("-t"))) return [];
+  const negated = args.all("-g").filter((glob) => glob.startsWith("!"));
+  const search = {
+    patterns: args.has("-e") ? args.all("-e") : args.rest.slice(0, 1),
+    ignoresCase: args.has("-i"),
+    excluded: [...args.all("--exclude"), ...negated.map((glob) => glob.slice(1))],
+    // In Claude Code's shell, plain `grep` is a function that skips what git ignores.
+    honoursGitignore: isGrep ? argv[0] === "grep" : !seesAll && !args.has("-u", "--no-ignore", "--no-ignore-vcs"),
+  };
+  return folders.flatMap((folder) => envFilesHit(folder, search, call, call.recorder));
 }

@@ -8,6 +8,7 @@ import { NETWORK } from "./network.ts";
 import { PRINTERS } from "./printers.ts";
 import { findProgram, type Program, type Programs } from "./program.ts";
 import { READERS } from "./readers.ts";
+import { REPEATERS } from "./repeaters.ts";
 import { SEARCHERS } from "./searchers.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
@@ -21,6 +22,7 @@ const PROGRAMS: Programs = {
   ...NETWORK,
   ...PRINTERS,
   ...READERS,
+  ...REPEATERS,
   ...SEARCHERS,
   ...WRAPPERS,
 };

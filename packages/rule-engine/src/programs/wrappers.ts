@@ -38,7 +38,9 @@ export const packageRunner = (options: string): Program => ({
 });
 
 const viaShell: Act = (call) => call.script(inner(call).join(" "));
-const under = (names: string, program: Program): Program => ({ subcommands: { [names]: program } });
+
+/** A program that does something only under these subcommands. */
+export const under = (names: string, program: Program): Program => ({ subcommands: { [names]: program } });
 
 /** Programs that run another command. */
 export const WRAPPERS: Programs = {
@@ -54,9 +56,12 @@ export const WRAPPERS: Programs = {
   "env genv": {
     options: "u|unset= C|chdir= S|split-string= P= i|ignore-environment",
     own: 0,
-    act: (call) => (call.args.has("-S") ? call.script(`${call.args.last("-S")} "$@"`, call.args.rest) : runs(call)),
+    act(call) {
+      if (call.args.has("-S")) return call.script(`${call.args.last("-S")} "$@"`, call.args.rest);
+      return call.args.rest.length > 0 ? runs(call) : call.run(["printenv"]);
+    },
   },
-  "nohup setsid chronic unbuffer busybox toybox noglob nocorrect winpty shx cross-env proxychains torsocks fakeroot eatmydata valgrind":
+  "nohup setsid chronic unbuffer busybox toybox noglob nocorrect winpty shx cross-env proxychains torsocks fakeroot eatmydata valgrind xcrun arch unshare systemd-run corepack":
     wrapper(),
   exec: wrapper("a="),
   "time gtime": wrapper("f|format= o|output="),
@@ -77,8 +82,15 @@ export const WRAPPERS: Programs = {
     act: (call) => (call.args.has("-c") ? runs(call) : call.run(call.args.afterDashes)),
   },
   watch: { options: "n|interval=", own: 0, act: viaShell },
-  entr: { own: 0, act: viaShell },
-  "cross-env-shell": { own: 0, act: viaShell },
+  "entr cross-env-shell": { own: 0, act: viaShell },
+  tmux: under("new new-session new-window split-window", { options: "s= n= t= e= c|chdir=", own: 0, act: viaShell }),
+  screen: wrapper("S= t= c="),
+  "nodemon watchexec": { options: "x|exec|command= e= w|watch=", own: 0, act: runs },
+  lerna: under("exec", wrapper("scope=")),
+  nix: {
+    act: (call) =>
+      call.run(call.argv.slice(call.argv.findIndex((word) => word === "-c" || word === "--command") + 1 || Infinity)),
+  },
   "concurrently hyperfine": {
     options: "n|names= c|prefix-colors= p|prefix|prepare= w|warmup= r|runs=",
     act: (call) => call.args.rest.map((text) => call.script(text)).join(""),
@@ -101,6 +113,7 @@ export const WRAPPERS: Programs = {
     act(call) {
       const { args } = call;
       const [first, ...words] = args.rest;
+      if (first?.startsWith("+")) return call.run(call.argv.map((word) => word.replace(/^\+/, "-")));
       if (args.has("-n")) return undefined;
       if (args.has("-c")) return call.script(first ?? "", words.slice(1));
       return args.has("-s")

@@ -2,7 +2,7 @@ import { derivedFrom, display, GAP, UNKNOWN, withoutContent } from "../effects/m
 import { programNamed } from "../programs/table.ts";
 import { Call } from "./call.ts";
 import type { Shell } from "./shell.ts";
-import { runNode, type Stdin } from "./statements.ts";
+import { runNode, runText, type Stdin } from "./statements.ts";
 
 /** Follows one function or program, given its expanded words. */
 export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): string {
@@ -44,7 +44,8 @@ function act(call: Call): string {
   if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return call.script(written, argv.slice(1));
 
   // `$SUDO rm …`, and the many tools of the form `tool run -- command`.
-  const start = withoutContent(call.name) === UNKNOWN ? 1 : argv.indexOf("--") + 1;
+  const isRunner = !programNamed(call.name) && /^(?:run|exec|x|shell)$/.test(args.operands[0] ?? "");
+  const start = withoutContent(call.name) === UNKNOWN ? 1 : isRunner ? argv.indexOf("--") + 1 : 0;
   if (start > 0 && programNamed(programName(argv[start] ?? "", shell))) return call.run(argv.slice(start));
   return `${derivedFrom(call.stdin ?? "")}\n`;
 }
@@ -65,18 +66,17 @@ function afterOwnWrapper({ name, argv, shell }: Call): readonly string[] | undef
 }
 
 function callFunction([name = "", ...args]: readonly string[], shell: Shell, stdin: Stdin): string | undefined {
-  const definition = shell.definition(name);
   const { running } = shell.session;
-  if (!definition || running.has(definition.node)) return undefined;
-  const { script, exited } = shell;
-  const outerArgs = shell.get("@");
-  running.add(definition.node);
-  shell.script = definition.script;
-  shell.set("@", args.join(GAP));
-  const output = runNode(definition.node.body, shell, stdin);
-  shell.set("@", outerArgs);
-  Object.assign(shell, { script, exited });
-  running.delete(definition.node);
+  const definition = shell.definition(name);
+  const alias = shell.get(`alias ${name}`);
+  if ((!definition && !alias) || running.has(name)) return undefined;
+  const inner = shell.fork();
+  inner.script = definition?.script ?? "";
+  inner.set("@", args.join(GAP));
+  running.add(name);
+  const output = definition ? runNode(definition.node.body, inner, stdin) : runText(`${alias} "$@"`, inner, stdin);
+  running.delete(name);
+  shell.adopt(inner);
   return output;
 }
 

@@ -9,14 +9,14 @@ const MAX_TRIMMED = 256;
 
 /** The value of `$name`. */
 export function lookUp(name: string, shell: Shell): string {
-  return valueAt(name, undefined, shell) ?? UNKNOWN;
+  return valueAt(name, undefined, shell) ?? shell.unknown(name);
 }
 
 /** The value of `${…}`. */
 export function expandParameter({ parameter, prefix, index, operation }: ParameterExpansionPart, shell: Shell): string {
   const value = valueAt(parameter, index && expandText(index, shell), shell);
   if (prefix === "!" && value && !index && !operation) return lookUp(value, shell);
-  if (!operation) return prefix ? UNKNOWN : (value ?? UNKNOWN);
+  if (!operation) return prefix ? UNKNOWN : (value ?? shell.unknown(parameter));
 
   if (operation.type === "Default") {
     const operand = expandText(operation.operand, shell);

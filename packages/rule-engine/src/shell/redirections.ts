@@ -25,10 +25,11 @@ export function redirected(
       const { operator, descriptor } = redirect;
       const targets = expandWords([redirect.target], shell).flat();
       const isStdout = !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
-      if (operator === "<" || operator === "<>")
+      if (operator === "<&") input = shell.get(`&${targets[0]}`) ?? input;
+      else if (operator.startsWith("<")) {
         input = targets.map((target) => recorder.open(target, place)).join("\n");
-      else if (operator === "<&") continue;
-      else {
+        if (descriptor?.type === "FileDescriptor") shell.set(`&${descriptor.value}`, input);
+      } else {
         for (const word of targets) {
           const target = operator === ">&" && /^[\d-]+$/.test(word) ? "/dev/stderr" : word;
           if (isStdout) sinks.push({ target, append: operator.endsWith(">>") });

@@ -1,6 +1,6 @@
 import type { Function as FunctionNode } from "unbash";
 import { locate } from "../effects/locate.ts";
-import { either, UNKNOWN } from "../effects/marks.ts";
+import { derivedFrom, either, UNKNOWN } from "../effects/marks.ts";
 import type { Recorder } from "../effects/recorder.ts";
 import { basename, normalize } from "../paths/path.ts";
 
@@ -9,7 +9,11 @@ interface Session {
   readonly recorder: Recorder;
   readonly wrappers: readonly string[];
   /** The functions being followed, so that recursion ends. */
-  readonly running: Set<FunctionNode>;
+  readonly running: Set<string>;
+  /** How many times the loops that are being followed repeat their bodies. */
+  repeats: number;
+  /** The content of the files that were loaded into the environment. */
+  loaded: string;
   /** The simple command being followed, as written. */
   source: string;
 }
@@ -23,6 +27,8 @@ export class Shell {
   /** The text that the positions of the current syntax tree refer to. */
   script: string;
   exited = false;
+  /** In a function, the variables that end with it. */
+  readonly locals = ["@"];
   readonly #parent: Shell | undefined;
   readonly #variables = new Map<string, string | undefined>();
   readonly #functions = new Map<string, Definition>();
@@ -52,6 +58,17 @@ export class Shell {
     this.#variables.set(name, value);
   }
 
+  /** Notes that the files which `text` was made from are now in the environment. */
+  load(text: string): undefined {
+    this.recorder.budget.spend(this.session.loaded.length);
+    this.session.loaded = derivedFrom(this.session.loaded + text);
+  }
+
+  /** What an unknown variable holds: a secret probably comes from a file that was loaded. */
+  unknown(name: string): string {
+    return (SECRET_NAME.test(name) && this.session.loaded) || UNKNOWN;
+  }
+
   definition(name: string): Definition | undefined {
     return this.#functions.get(name) ?? this.#parent?.definition(name);
   }
@@ -63,6 +80,13 @@ export class Shell {
   changeFolder(word: string): void {
     this.set("OLDPWD", this.cwd);
     this.cwd = normalize(locate(word, this));
+  }
+
+  /** Carries on after a function that ran in `inner`. */
+  adopt(inner: Shell): void {
+    for (const name of inner.locals) inner.#variables.delete(name);
+    inner.exited = false;
+    this.merge([inner]);
   }
 
   /** Carries on after one of `branches` ran: a variable may have any value that one of them left. */
@@ -97,6 +121,8 @@ interface Definition {
   readonly node: FunctionNode;
   readonly script: string;
 }
+
+const SECRET_NAME = /KEY|SECRET|TOKEN|PASS|CREDENTIAL|DSN|(?:DATABASE|DB)_UR[LI]/;
 
 const HOME_FOLDERS = new Map([
   ["XDG_CONFIG_HOME", ".config"],

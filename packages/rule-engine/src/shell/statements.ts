@@ -125,12 +125,16 @@ function runBranches(bodies: readonly (CompoundList | undefined)[], shell: Shell
 /** A short loop is followed once for each value. A long one is followed once, with all of them. */
 function runFor({ name, wordlist, body }: For | Select, shell: Shell, stdin: Stdin): string {
   const values = wordlist ? expandWords(wordlist, shell).flat() : (shell.get("@") ?? UNKNOWN).split(GAP);
+  const { session, recorder } = shell;
+  const { repeats } = session;
   const unrolled =
-    values.length <= MAX_UNROLLED && shell.recorder.budget.affords(values.length * (body.end - body.pos));
+    repeats * values.length <= MAX_UNROLLED && recorder.budget.affords(values.length * (body.end - body.pos));
+  if (unrolled) session.repeats *= values.length || 1;
   let output = "";
   for (const value of unrolled && values.length > 0 ? values : [either(values) || UNKNOWN]) {
     shell.set(name.value, value);
     output += runList(body, shell, stdin);
   }
+  session.repeats = repeats;
   return output;
 }

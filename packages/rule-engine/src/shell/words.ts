@@ -85,7 +85,8 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
       return (splits && !part.text.includes("@") ? QUOTED : "") + expandParts(part.parts, shell, false);
     case "Glob":
       if (part.parts) runSubstitutions(part, shell);
-      return splits ? markWildcards(part.value, STAR) : part.value;
+      if (!splits) return part.value;
+      return part.value === "**" ? STAR + STAR : markWildcards(part.value, STAR);
     case "ExtendedGlob":
       runSubstitutions(part, shell);
       if (!splits) return part.text;

@@ -1,0 +1,143 @@
+import { describe, expect, test } from "vitest";
+import { analyse, runsOf, touched } from "./support.ts";
+
+const commandsOf = async (command: string, options = {}) =>
+  (await runsOf(command, options)).map((run) => run.argv.join(" "));
+
+describe("a run", () => {
+  test("has its program, operands, flags in every spelling, input and folder", async () => {
+    const [, run] = await runsOf(`echo "$X" | /usr/bin/git -C api commit -nm 'a b' src`);
+    expect(run).toEqual({
+      kind: "run",
+      program: "git",
+      argv: ["/usr/bin/git", "-C", "api", "commit", "-nm", "a b", "src"],
+      source: "/usr/bin/git -C api commit -nm 'a b' src",
+      operands: ["commit", "src"],
+      doubtful: [],
+      flags: ["-nm", "-n", "--no-verify", "-m", "-m=a b", "--message", "--message=a b"],
+      stdin: "…\n",
+      cwd: "/home/dev/app/api",
+    });
+  });
+
+  test.each([
+    ["git commit -m --no-verify", "--no-verify", false],
+    ["git commit --no-veri", "--no-verify", true],
+    ["git push --force --no-force", "--force", false],
+    ["git push origin +main", "--force", true],
+    ["git push origin :old", "--delete", true],
+    ["git branch -df old", "-D", true],
+    ["git restore a", "--worktree", true],
+    ["git checkout src", "--", true],
+    ["git checkout docs", "--", false],
+    ["git checkout main --", "--", false],
+    ["git -c a=b log", "-c", false],
+    ["kubectl delete pod a --dry-run=client", "--dry-run", true],
+    ["kubectl delete pod a --dry-run=none", "--dry-run", false],
+    ["terraform apply --destroy", "-destroy", true],
+    ["docker compose -f a.yml down -v", "--volumes", true],
+  ])("of %j has %s: %s", async (command, flag, has) => {
+    const [run] = await runsOf(command);
+    expect(run?.flags.includes(flag)).toBe(has);
+  });
+
+  test.each([
+    ["kubectl -n prod delete pod a", ["delete", "pod", "a"], []],
+    ["terraform -chdir=infra destroy -var a=b", ["destroy"], []],
+    ["pnpm --filter api publish", ["publish"], []],
+    ["deployer --env prod release -- -x", ["prod", "release", "-x"], [0]],
+  ])("of %j has the operands %j", async (command, operands, doubtful) => {
+    expect((await runsOf(command))[0]).toMatchObject({ operands, doubtful });
+  });
+
+  test("is reported for each wrapper and for what it wraps", async () => {
+    expect(await commandsOf("sudo -u a env B=1 timeout 5 npx tool@2 go")).toEqual([
+      "sudo -u a env B=1 timeout 5 npx tool@2 go",
+      "env B=1 timeout 5 npx tool@2 go",
+      "timeout 5 npx tool@2 go",
+      "npx tool@2 go",
+      "tool go",
+    ]);
+  });
+
+  test("in a container gets the text that was piped to it", async () => {
+    const runs = await runsOf("docker compose exec -T db psql -U a <<< 'drop table b'");
+    expect(runs.at(-1)).toMatchObject({ program: "psql", stdin: "drop table b\n", cwd: "…" });
+  });
+
+  test("is reported once for each value that a variable may have", async () => {
+    expect(await commandsOf("case $1 in a) x=1;; *) x=2;; esac; tool $x $x")).toEqual(["tool 1 1", "tool 2 2"]);
+  });
+});
+
+describe("wrappers named by the user", () => {
+  test.each([
+    ["with-env tool go", "with-env", "tool go"],
+    ["with-env --stage prod git status", "with-env", "git status"],
+    ["my exec -q -- tool go", "my exec", "tool go"],
+    ["my build tool go", "my exec", "my build tool go"],
+  ])("%j with the wrapper %j ends in %j", async (command, wrapper, inner) => {
+    expect((await commandsOf(command, { wrappers: [wrapper] })).at(-1)).toBe(inner);
+  });
+
+  test("hide nothing that the program does itself", async () => {
+    const { effects } = await analyse("cat .env", { wrappers: ["cat"] });
+    expect(effects.at(-1)).toMatchObject({ kind: "read", path: "/home/dev/app/.env" });
+  });
+});
+
+describe("limits", () => {
+  const MB = 1024 * 1024;
+  const nest = (levels: number, open: string, close: string) => `${open.repeat(levels)}rm a${close.repeat(levels)}`;
+
+  test("a syntax error is reported, and what was parsed is kept", async () => {
+    expect((await analyse('rm a; echo "b')).incomplete).toBe("it has a syntax error (unterminated double quote)");
+    expect(await touched('rm a; echo "b')).toEqual(["delete /home/dev/app/a"]);
+  });
+
+  test.each([
+    ["many commands", "echo a b c;"],
+    ["many pipes", "echo a | cat;"],
+    ["many variables", "x=$HOME/a;"],
+    ["many branches", "if a; then x=1; fi;"],
+  ])("1 MB of %s is followed to its end", async (_, piece) => {
+    const { effects, limit } = await analyse(`${piece.repeat((MB - 4) / piece.length)}rm a`);
+    expect({ limit, last: effects.at(-1)?.kind }).toEqual({ limit: undefined, last: "delete" });
+  });
+
+  test("a longer command is past the limit", async () => {
+    expect((await analyse("a".repeat(MB + 1))).limit).toBe("The command is longer than the limit of 1 MB.");
+  });
+
+  test.each([
+    ["( ", " )"],
+    ["echo $(", ")"],
+    ["if a; then ", "; fi"],
+    ["sudo ", ""],
+    ["eval ", ""],
+  ])("%j is followed for 64 levels and no further", async (open, close) => {
+    expect(await touched(nest(64, open, close))).toEqual(["delete /home/dev/app/a"]);
+    for (const levels of [65, 5000]) {
+      const { limit } = await analyse(nest(levels, open, close));
+      expect(limit).toBe("The command nests deeper than the limit of 64 levels.");
+    }
+  });
+
+  test.each([
+    ["braces", `echo ${"{a,b}".repeat(40)}`],
+    ["a variable", `x=ab;${"x=$x$x;".repeat(40)}`],
+    ["functions", `${Array.from({ length: 40 }, (_, n) => `f${n}() { f${n + 1}; f${n + 1}; };`).join("")} f0`],
+  ])("doubling %s forty times is past the limit", async (_, command) => {
+    expect((await analyse(command)).limit).toBe("The command expands past the limit of 4 MB or 150 times its length.");
+  });
+
+  test.each([
+    ["a function that calls itself", "f() { f | f; }; f"],
+    ["a long sequence", "for i in {1..100000}; do touch f$i; done"],
+    ["nested loops", `${"for i in a b c d e f g h; do ".repeat(12)}echo $i${"; done".repeat(12)}`],
+    ["a glob of many stars", `cat ${"*e".repeat(200)}x`],
+  ])("%s is within the limits", async (_, command) => {
+    const { limit, incomplete } = await analyse(command);
+    expect({ limit, incomplete }).toEqual({ limit: undefined, incomplete: undefined });
+  });
+});

@@ -1,1 +1,2 @@
+export { nodeFiles } from "./files.ts";
 export { serve } from "./serve.ts";

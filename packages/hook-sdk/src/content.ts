@@ -1,4 +1,4 @@
-import { isObject } from "./protocol/shape.ts";
+import { isObject } from "./values.ts";
 
 /** A message's content, which is a string or a list of blocks, as blocks. */
 export const toBlocks = (content: unknown): Record<string, unknown>[] =>

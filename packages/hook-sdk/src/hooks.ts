@@ -2,7 +2,8 @@ import type { Answer } from "./answers.ts";
 import type { HookContext } from "./context.ts";
 import { dispatch, type HandleOptions } from "./dispatch.ts";
 import type { Outcome } from "./outcome.ts";
-import { type CommonInput, type EventName, isEventName } from "./protocol/inputs.ts";
+import { isEventName } from "./protocol/events.ts";
+import type { CommonInput, EventName } from "./protocol/inputs.ts";
 import { createRoute, type RouteOptions } from "./route.ts";
 import type {
   AnswerIn,

@@ -16,8 +16,8 @@ export {
 export type { FileStat, Files, HookContext, Host } from "./context.ts";
 export type { HandleOptions } from "./dispatch.ts";
 export { createHooks, type Hooks } from "./hooks.ts";
-export { isUserPrompt } from "./input.ts";
 export type { Decision, Outcome } from "./outcome.ts";
+export { isUserPrompt } from "./prompt.ts";
 export type { ToolEvent } from "./protocol/events.ts";
 export type { EventName, HookInput } from "./protocol/inputs.ts";
 export { type HookOutput, toHookOutput } from "./protocol/output.ts";

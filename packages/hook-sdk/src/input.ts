@@ -1,9 +1,10 @@
-import { traitsOf } from "./protocol/events.ts";
-import { commonInput, eventInputs, type HookInput, isEventName } from "./protocol/inputs.ts";
-import { isObject, parse } from "./protocol/shape.ts";
+import { isEventName, traitsOf } from "./protocol/events.ts";
+import { commonInput, eventInputs } from "./protocol/inputs.ts";
+import { parse } from "./protocol/shape.ts";
 import { toolShape } from "./protocol/tools.ts";
 import { matches } from "./route.ts";
 import type { Route } from "./types.ts";
+import { isObject } from "./values.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -39,11 +40,3 @@ export async function check({ event, filter, schema }: Route, input: Fields): Pr
   });
   throw new Error(`its input is not valid (${problems.slice(0, 5).join(", ")})`);
 }
-
-/** Whether a person (or the program that drives a headless run) wrote this prompt, and not Claude Code itself. */
-export function isUserPrompt({ prompt, source }: Pick<HookInput<"UserPromptSubmit">, "prompt" | "source">): boolean {
-  if (source !== undefined && source !== "user" && source !== "sdk") return false;
-  return source === "user" || !hostMadePrompt.test(prompt);
-}
-
-const hostMadePrompt = /^\s*<(?:task-notification|teammate-message|cross-session-message|channel|system-reminder)[\s>]/;

@@ -1,5 +1,5 @@
 import type { Answer } from "./answers.ts";
-import { isObject } from "./protocol/shape.ts";
+import { asJson, isObject } from "./values.ts";
 
 const strictness = ["allow", "ask", "defer", "keepGoing", "deny"] as const;
 export type Decision = (typeof strictness)[number];
@@ -34,7 +34,10 @@ export const withFault = (outcome: Outcome, fault: string | undefined): Outcome 
   faults: add(outcome.faults, fault),
 });
 
-/** The rule of composition: the strictest decision wins, and texts add up. */
+/**
+ * The rule of composition: the strictest decision wins, and texts add up.
+ * A value that JSON cannot hold throws here, as one handler's fault, and not later, when it would spoil every answer.
+ */
 export function combine(outcome: Outcome, answer: Answer, toolInput: unknown): Outcome {
   switch (answer.kind) {
     case "deny":
@@ -79,9 +82,6 @@ function decide(outcome: Outcome, decision: Decision, reason?: string): Outcome 
 
 const add = (texts: readonly string[], text: unknown): readonly string[] =>
   !text || texts.includes(String(text)) ? texts : [...texts, String(text)];
-
-/** Fails now, as a fault of this handler, on a value that would later spoil everybody's answer. */
-const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 const withoutNulls = (fields: object) =>
   Object.fromEntries(Object.entries(asJson(fields)).filter(([, value]) => value !== null));

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
 import { build } from "../build/build.ts";
-import { describeError } from "../dispatch.ts";
+import { describeError } from "../values.ts";
 import { defaultEntry, defaultTest, scaffold } from "./scaffold.ts";
 import { runTests } from "./test.ts";
 

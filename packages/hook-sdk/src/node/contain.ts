@@ -1,4 +1,4 @@
-import { describeError } from "../dispatch.ts";
+import { describeError } from "../values.ts";
 import { divertStdout } from "./divert.ts";
 
 export interface Containment {
@@ -18,7 +18,8 @@ export function contain(): Containment {
   divertStdout();
 
   const faults: string[] = [];
-  process.on("uncaughtException", (error) => faults.push(`A hook left an error unhandled: ${describeError(error)}`));
+  let report = (fault: string): unknown => faults.push(fault);
+  process.on("uncaughtException", (error) => report(`A hook left an error unhandled: ${describeError(error)}`));
   const { exit } = process;
   process.exit = (code) => {
     throw new Error(`it called process.exit(${code ?? ""}); return an answer instead`);
@@ -30,6 +31,8 @@ export function contain(): Containment {
     stdout: () => (printed ? "spoilt" : hasLoaded("child_process") ? "unsure" : "clean"),
     release() {
       process.exit = exit;
+      // The answer is out by now, and a failing exit code would only put it in doubt.
+      report = (fault) => console.error(fault);
     },
   };
 }

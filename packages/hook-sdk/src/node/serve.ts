@@ -1,9 +1,9 @@
-import { describeError } from "../dispatch.ts";
 import type { Hooks } from "../hooks.ts";
 import { emptyOutcome, type Outcome, withFault } from "../outcome.ts";
 import { type CommandOutput, toCommandOutput } from "../protocol/command.ts";
 import { toEntries } from "../protocol/entries.ts";
 import { paragraphs } from "../protocol/output.ts";
+import { describeError } from "../values.ts";
 import { type Containment, contain } from "./contain.ts";
 import { nodeHost } from "./host.ts";
 import { readStdin, writeAll } from "./stdio.ts";
@@ -30,7 +30,7 @@ export async function serve(hooks: Hooks): Promise<void> {
   writeAll(2, stderr && `${stderr}\n`);
   process.exitCode = exitCode || process.exitCode;
   // The host waits for the process, and drops the answer of one that an open handle keeps alive for too long.
-  setTimeout(() => process.exit(), 1000).unref();
+  if (process.getActiveResourcesInfo().length > 0) setTimeout(() => process.exit(), 1000).unref();
 }
 
 async function respond(hooks: Hooks, lane = ""): Promise<CommandOutput> {

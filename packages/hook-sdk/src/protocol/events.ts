@@ -1,5 +1,5 @@
 import type { AnswerKind } from "../answers.ts";
-import { type EventName, type HookInput, isEventName } from "./inputs.ts";
+import type { EventName, HookInput } from "./inputs.ts";
 
 interface Traits<Field = string> {
   /** The answers that have an effect. */
@@ -8,27 +8,27 @@ interface Traits<Field = string> {
   matches?: Field;
 }
 
-const turn = ["tellUser", "halt"] as const;
-const informs = ["addContext", ...turn] as const;
-
 export const events = {
-  PreToolUse: { matches: "tool_name", answers: ["deny", "defer", "ask", "allow", "rewriteInput", ...informs] },
-  PermissionRequest: { matches: "tool_name", answers: ["deny", "allow", "rewriteInput", ...turn] },
+  PreToolUse: {
+    matches: "tool_name",
+    answers: ["deny", "defer", "ask", "allow", "rewriteInput", "addContext", "tellUser", "halt"],
+  },
+  PermissionRequest: { matches: "tool_name", answers: ["deny", "allow", "rewriteInput", "tellUser", "halt"] },
   PermissionDenied: { matches: "tool_name", answers: ["setFields", "tellUser"] },
-  PostToolUse: { matches: "tool_name", answers: ["setFields", ...informs] },
+  PostToolUse: { matches: "tool_name", answers: ["setFields", "addContext", "tellUser", "halt"] },
   PostToolUseFailure: { matches: "tool_name", answers: ["addContext", "tellUser"] },
-  PostToolBatch: { answers: informs },
+  PostToolBatch: { answers: ["addContext", "tellUser", "halt"] },
   PreSkillShellCommand: { matches: "tool_name", answers: ["deny", "tellUser"] },
-  UserPromptSubmit: { answers: ["deny", "setFields", ...informs] },
-  UserPromptExpansion: { matches: "command_name", answers: ["deny", "setFields", ...informs] },
+  UserPromptSubmit: { answers: ["deny", "setFields", "addContext", "tellUser", "halt"] },
+  UserPromptExpansion: { matches: "command_name", answers: ["deny", "setFields", "addContext", "tellUser", "halt"] },
   MessageDisplay: { answers: ["setFields"] },
   Notification: { matches: "notification_type", answers: [] },
   Interrupt: { matches: "source", answers: [] },
-  Stop: { answers: ["keepGoing", ...turn] },
+  Stop: { answers: ["keepGoing", "tellUser", "halt"] },
   StopFailure: { matches: "error", answers: [] },
   SubagentStart: { matches: "agent_type", answers: ["addContext", "tellUser"] },
-  SubagentStop: { matches: "agent_type", answers: ["keepGoing", ...turn] },
-  TeammateIdle: { answers: ["keepGoing", ...turn] },
+  SubagentStop: { matches: "agent_type", answers: ["keepGoing", "tellUser", "halt"] },
+  TeammateIdle: { answers: ["keepGoing", "tellUser", "halt"] },
   TaskCreated: { answers: ["deny", "tellUser"] },
   TaskCompleted: { answers: ["deny", "tellUser"] },
   Setup: { matches: "trigger", answers: ["addContext", "tellUser"] },
@@ -49,8 +49,10 @@ export const events = {
   WorktreeRemove: { answers: [] },
 } as const satisfies { [E in EventName]: Traits<keyof HookInput<E>> };
 
+export const isEventName = (name: string): name is EventName => Object.hasOwn(events, name);
+
 export const traitsOf = (event: string): Traits =>
-  isEventName(event) ? events[event] : { answers: ["setFields", ...informs] };
+  isEventName(event) ? events[event] : { answers: ["setFields", "addContext", "tellUser", "halt"] };
 
 export const canAnswer = (event: string, kind: AnswerKind): boolean =>
   kind === "notify" || kind === "rawOutput" || traitsOf(event).answers.includes(kind);

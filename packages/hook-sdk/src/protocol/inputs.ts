@@ -153,5 +153,3 @@ export type CommonInput = Infer<typeof commonInput>;
 export type HookInput<E extends EventName = EventName> = E extends EventName
   ? Flatten<{ hook_event_name: E } & CommonInput & Infer<(typeof eventInputs)[E]>>
   : never;
-
-export const isEventName = (name: string): name is EventName => Object.hasOwn(eventInputs, name);

@@ -1,4 +1,6 @@
-import * as z from "zod/mini";
+// The core classes start in about half the time that zod/mini takes to wrap them.
+import * as z from "zod/v4/core";
+import { asJson } from "../values.ts";
 
 /**
  * The protocol written as data, from which come both the types and the zod schemas. So the two cannot
@@ -33,34 +35,53 @@ export type Infer<S> = S extends keyof Primitives
 export type Flatten<T> = { [K in keyof T]: T[K] } & {};
 type Split<S> = S extends `${infer First}|${infer Rest}` ? First | Split<Rest> : S;
 
-/** Returns a checked copy of `value`, with its unknown fields, or throws an error that names each wrong field. */
-export function parse(shape: ObjectShape, value: unknown): Record<string, unknown> {
-  const result = objectSchema(shape).safeParse(value);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(
-    (issue) => `${issue.path.join(".")} should be of type ${"expected" in issue ? issue.expected : "unknown"}`,
-  );
-  throw new Error(`its input is not valid (${problems.slice(0, 5).join(", ")})`);
+/**
+ * Returns `value` with its unknown fields, or throws an error that names each wrong field. An optional field that
+ * has changed its type is left out instead, because it must not turn a guard off.
+ */
+export function parse(shape: ObjectShape, value: Record<string, unknown>): Record<string, unknown> {
+  const issues = z.safeParse(schemaFor(shape, value), value).error?.issues ?? [];
+  if (issues.length === 0) return { ...value };
+
+  const copy = asJson(value);
+  const problems = issues
+    .filter(({ path }) => !dropOptional(shape, copy, path))
+    .map((issue) => `${issue.path.join(".")} should be of type ${"expected" in issue ? issue.expected : "unknown"}`);
+  if (problems.length > 0) throw new Error(`its input is not valid (${problems.slice(0, 5).join(", ")})`);
+  return copy;
 }
 
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-function objectSchema(shape: ObjectShape) {
-  const fields = Object.entries(shape).map(([key, field]): [string, z.ZodMiniType] =>
-    // A changed optional field reads as absent, because it must not turn a guard off.
-    key.endsWith("?") ? [key.slice(0, -1), z.catch(z.optional(schema(field)), undefined)] : [key, schema(field)],
-  );
-  return z.looseObject(Object.fromEntries(fields));
+/** Deletes the innermost optional field on `path`, and tells whether there was one. */
+function dropOptional(shape: Shape | undefined, value: unknown, [key, ...rest]: PropertyKey[]): boolean {
+  if (key === undefined || typeof shape !== "object") return false;
+  const name = String(key);
+  const optional = isList(shape) ? undefined : shape[`${name}?`];
+  const inner = isList(shape) ? shape[0] : (optional ?? shape[name]);
+  if (dropOptional(inner, Object(value)[name], rest)) return true;
+  return optional !== undefined && delete Object(value)[name];
 }
 
-function schema(shape: Shape): z.ZodMiniType {
-  if (typeof shape !== "string") return isList(shape) ? z.array(schema(shape[0])) : objectSchema(shape);
-  if (shape === "number") return z.number();
-  if (shape === "boolean") return z.boolean();
-  if (shape === "object") return z.looseObject({});
-  if (shape === "unknown") return z.optional(z.unknown());
-  return shape === "string|null" ? z.nullable(z.string()) : z.string();
+/** Given a value, leaves out the optional fields that it lacks, since each schema costs start-up time. */
+function schemaFor(shape: Shape, value?: unknown): z.$ZodType {
+  if (shape === "object") return schemaFor({});
+  if (shape === "number") return new z.$ZodNumber({ type: "number" });
+  if (shape === "boolean") return new z.$ZodBoolean({ type: "boolean" });
+  if (shape === "string|null") return new z.$ZodNullable({ type: "nullable", innerType: anyString });
+  // The known values of a string are not enforced, since a newer host adds to them.
+  if (typeof shape === "string") return anyString;
+  if (isList(shape)) return new z.$ZodArray({ type: "array", element: schemaFor(shape[0]) });
+
+  const fields: Record<string, z.$ZodType> = {};
+  for (const [key, field] of Object.entries(shape)) {
+    if (field === "unknown") continue;
+    const name = key.endsWith("?") ? key.slice(0, -1) : key;
+    const held = Object(value)[name];
+    if (name === key || held !== undefined) fields[name] = schemaFor(field, held);
+    else if (!value) fields[name] = new z.$ZodOptional({ type: "optional", innerType: schemaFor(field) });
+  }
+  return new z.$ZodObject({ type: "object", shape: fields });
 }
+
+const anyString = /* @__PURE__ */ new z.$ZodString({ type: "string" });
 
 const isList = (shape: Shape): shape is readonly [Shape] => Array.isArray(shape);

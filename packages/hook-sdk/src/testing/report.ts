@@ -1,5 +1,5 @@
 import { toText } from "../content.ts";
-import { isObject } from "../protocol/shape.ts";
+import { isObject } from "../values.ts";
 import type { ModelRequest } from "./script.ts";
 
 /** One line of Claude Code's stream-json output. */

@@ -1,6 +1,6 @@
 import { toBlocks, toText } from "../content.ts";
-import { isUserPrompt } from "../input.ts";
-import { isObject } from "../protocol/shape.ts";
+import { isUserPrompt } from "../prompt.ts";
+import { isObject } from "../values.ts";
 
 interface Origin {
   cwd?: string;

@@ -22,4 +22,14 @@ export type { ToolEvent } from "./protocol/events.ts";
 export type { EventName, HookInput } from "./protocol/inputs.ts";
 export { type HookOutput, toHookOutput } from "./protocol/output.ts";
 export type { ToolInput, ToolName, ToolResponse } from "./protocol/tools.ts";
-export type { AnswerFor, Fault, Handler, HandlerOptions, InputFor, Reply, Route, Schema } from "./types.ts";
+export type {
+  AnswerFor,
+  Fault,
+  FaultHandler,
+  Handler,
+  HandlerOptions,
+  InputFor,
+  Reply,
+  Route,
+  Schema,
+} from "./types.ts";

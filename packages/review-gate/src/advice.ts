@@ -3,6 +3,7 @@ import { fenced } from "./calls/fence.ts";
 import { hash } from "./content/content.ts";
 import { screenFor } from "./content/listing.ts";
 import { namesWithheld } from "./content/mentions.ts";
+import { Screen } from "./content/screen.ts";
 import type { SessionContext } from "./context.ts";
 import type { Purpose } from "./options.ts";
 import { maskSecrets } from "./privacy/mask.ts";
@@ -63,6 +64,8 @@ export async function advise(context: SessionContext, { thought, signal }: Thoug
 
 export async function diagnose(context: SessionContext, failed: FailedCommand): Promise<Advice> {
   const { command, output, signal } = failed;
+  // Such a command may carry the file's content as well as print it, which leaves nothing to diagnose.
+  if (failed.readWithheld || (await namesWithheld(await Screen.open(context), context.project, command))) return {};
   // Times, process ids and addresses differ between runs of the same failure.
   const key = hash(`${command.trim()}\n${output.replace(/0x[0-9a-f]+|\d+(\.\d+)?/gi, "0")}`);
   const isNew = await mutate(context.turn, (turn) => {
@@ -73,12 +76,9 @@ export async function diagnose(context: SessionContext, failed: FailedCommand): 
   if (!isNew) return {};
 
   const screen = await screenFor(context, [context.root]);
-  const withheld = failed.readWithheld || (await namesWithheld(screen, context.project, command));
-  // Such a command may also carry the file's content, as when it writes the file.
-  const shown = withheld ? (command.split("\n")[0] ?? "") : command;
   const advice = await consult(context, "diagnosis", signal, [
-    ["The command", shorten(screen.text(shown), MAX_INPUT_CHARS / 3)],
-    ["Its output", withheld ? "[withheld]" : shorten(screen.text(output), MAX_INPUT_CHARS)],
+    ["The command", shorten(screen.text(command), MAX_INPUT_CHARS / 3)],
+    ["Its output", shorten(screen.text(output), MAX_INPUT_CHARS)],
   ]);
   if (advice.notice) await context.outbox.set(advice.notice.id, { ...advice.notice, findings: [] });
   return advice;

@@ -13,6 +13,7 @@ export interface Context extends Omit<GateOptions, "snapshots">, ReturnType<type
   settings: GateSettings;
   clock: Clock;
   snapshots: Snapshots;
+  session?: string;
   /** The checkout that holds the project folder, or that folder itself outside git. */
   root: string;
   /** A path as people and models are shown it. */

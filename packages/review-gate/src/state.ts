@@ -42,12 +42,16 @@ export interface Edit {
   root?: string;
   before?: string;
   after: string;
+  /** It lies in another repository, and is only named as not covered. */
+  foreign?: boolean;
 }
 
 export interface Turn {
   startedAt: number;
   activeAt: number;
   ended: boolean;
+  /** A prompt came while it ran. The host may take that up after the turn's end, without another start. */
+  queued?: boolean;
   /** The person's last prompts, masked, the newest last. */
   requests: string[];
   baselines: Baseline[];

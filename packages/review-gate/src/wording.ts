@@ -52,7 +52,7 @@ export function stopLine(account: Account, round: Round | undefined, dismissComm
 export function reportWording(account: Account, opinion: string): Pick<ReviewReport, "verdict" | "text" | "line"> {
   const { files, findings, notCovered, failure } = account;
   if (files.length + findings.length + notCovered.length === 0) {
-    return { verdict: "NOTHING", text: "Review: nothing has changed.", line: "Review: nothing has changed." };
+    return { verdict: "NOTHING", text: "Review: nothing to review.", line: "Review: nothing to review." };
   }
   const line = failure ? `${headline(account)} ${failure.message} ${failure.remedy}` : headline(account);
   const details = [quote(opinion), findingList(findings, Number.POSITIVE_INFINITY)].filter(Boolean);

@@ -18,9 +18,10 @@ export const ABSENT: Content = { version: "absent", text: "" };
 /** Never follows a link, so that none can lead to a file that is withheld. */
 export function readContent(path: string): Content {
   const stats = statOf(path);
-  if (!stats) return ABSENT;
+  // A name that is not UTF-8 reaches us with a replacement character, and cannot be opened.
+  if (!stats) return path.includes("\uFFFD") ? opaque("unreadable", path) : ABSENT;
   const stamp = `${stats.size} ${stats.mtimeMs}`;
-  if (!stats.isFile() || realPath(path).toLowerCase() !== path.toLowerCase()) return opaque("special", stamp);
+  if (!stats.isFile() || folded(realPath(path)) !== folded(path)) return opaque("special", stamp);
   if (stats.size > MAX_FILE_BYTES) return opaque("large", stamp);
   try {
     return decode(readFileSync(path));
@@ -28,6 +29,9 @@ export function readContent(path: string): Content {
     return opaque("unreadable", stamp);
   }
 }
+
+/** Some disks give a name back in another letter case or Unicode form. */
+const folded = (path: string): string => path.normalize().toLowerCase();
 
 export function statOf(path: string): Stats | undefined {
   try {

@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Context } from "../context.ts";
 import { gitFields } from "../git/git.ts";
+import { locate } from "../git/locate.ts";
 import { isSecretsFile } from "../privacy/secrets-file.ts";
 import { statOf } from "./content.ts";
 import { Screen } from "./screen.ts";
@@ -18,15 +19,17 @@ export async function screenFor(context: Context, roots: readonly string[]): Pro
     for (const path of await listFiles(root, { ignored: true })) if (await screen.withholds(path)) withheld.push(path);
   }
   let bytes = 0;
-  for (const path of withheld) {
+  const prints = withheld.flatMap((path) => {
     bytes += statOf(path)?.size ?? 0;
-    if (bytes <= MAX_LEARNT_BYTES || isSecretsFile(path)) screen.learn(path);
-  }
+    return bytes <= MAX_LEARNT_BYTES || isSecretsFile(path) ? screen.learn(path) : [];
+  });
+  await screen.remember(prints.filter(({ path }) => isSecretsFile(path)));
   return screen;
 }
 
 /** The files under a folder, with or without git. */
 export async function listFiles(root: string, { ignored = false } = {}): Promise<string[]> {
+  if (!locate(root)) return walk([root]);
   const list = (...flags: string[]) => gitFields(root, ["ls-files", "-z", "--others", "--exclude-standard", ...flags]);
   try {
     const names = (await Promise.all([list("--cached"), ignored ? list("--ignored", "--directory") : []])).flat();
@@ -35,11 +38,11 @@ export async function listFiles(root: string, { ignored = false } = {}): Promise
     // One level into an ignored folder finds `secrets/token`, and stays out of build output.
     return [...paths(false), ...(ignored ? await walk(paths(true), 1) : [])];
   } catch {
-    return walk([root], Number.POSITIVE_INFINITY);
+    return walk([root]);
   }
 }
 
-async function walk(start: string[], depth: number): Promise<string[]> {
+async function walk(start: string[], depth = Number.POSITIVE_INFINITY): Promise<string[]> {
   const files: string[] = [];
   for (let folders = start, level = 0; folders.length > 0 && level < depth; level++) {
     const next: string[] = [];

@@ -17,7 +17,9 @@ export async function namesWithheld(screen: Screen, folder: string, input: unkno
   const words = texts.flatMap((text) => (typeof text === "string" ? [text, ...text.split(/[\s"'`=<>|;&(),:]+/)] : []));
   for (const word of [...new Set(words)].filter((word) => /^[^\n\0]{1,1000}$/.test(word)).slice(0, MAX_WORDS)) {
     const path = resolve(folder, word);
-    if ((await screen.withholds(path)) || (statOf(path) && (await screen.withholds(realPath(path))))) return true;
+    // A word such as `process.env` only looks like a file.
+    if (!statOf(path) && !/^\.|[\\/]/.test(word)) continue;
+    if ((await screen.withholds(path)) || (await screen.withholds(realPath(path)))) return true;
   }
   return false;
 }

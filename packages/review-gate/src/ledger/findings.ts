@@ -4,6 +4,7 @@ import { ABSENT, readContent, statOf } from "../content/content.ts";
 import { listFiles } from "../content/listing.ts";
 import type { Context } from "../context.ts";
 import { locate } from "../git/locate.ts";
+import { within } from "../paths.ts";
 import { maskSecrets } from "../privacy/mask.ts";
 import type { Finding } from "../results.ts";
 import { mutate } from "../state.ts";
@@ -48,12 +49,7 @@ export async function dismiss(context: Context, ids: readonly string[] | "all"):
 
 export function toFinding({ nameOf }: Context, entry: Entry, isOpen: boolean): Finding {
   const { id, line, problem, fix, at } = entry;
-  const file =
-    entry.file ??
-    listed(
-      entry.anchors.map(({ path }) => nameOf(path)),
-      5,
-    );
+  const file = entry.file ?? listed(entry.anchors.map(({ path }) => nameOf(path)).sort(), 5);
   return { id, file, line, problem, fix, status: isOpen ? "open" : "unverified", at };
 }
 
@@ -75,7 +71,7 @@ async function findMoved(context: Context, { path, version }: Anchor, madeAt: nu
   const failed = context.snapshots.load(version)?.text ?? "";
   const since = Date.now() - (context.clock.now() - madeAt) - FILE_CLOCK_LAG_MS;
   const candidates = (await listFiles(locate(dirname(path))?.root ?? context.root))
-    .map((other) => ({ other, touchedAt: touchedAt(other, basename(other) === basename(path)) }))
+    .map((other) => ({ other, touchedAt: touchedAt(other, path) }))
     .filter(({ touchedAt }) => touchedAt >= since)
     .sort((a, b) => b.touchedAt - a.touchedAt)
     .slice(0, MAX_RENAME_CANDIDATES);
@@ -90,8 +86,12 @@ async function findMoved(context: Context, { path, version }: Anchor, madeAt: nu
   return best.path;
 }
 
-/** Moving a folder leaves the times of its files alone, so a file of the same name is as new as its newest folder. */
-function touchedAt(path: string, withFolders: boolean): number {
-  const own = statOf(path)?.ctimeMs ?? 0;
-  return withFolders && dirname(path) !== path ? Math.max(own, touchedAt(dirname(path), true)) : own;
+/** Moving a folder leaves the times of its files alone, so for a file of the same name its new folders count too. */
+function touchedAt(path: string, oldPath: string): number {
+  const places = [path];
+  if (basename(path) === basename(oldPath)) {
+    for (let folder = dirname(path); !within(folder, oldPath) && folder !== dirname(folder); folder = dirname(folder))
+      places.push(folder);
+  }
+  return Math.max(...places.map((place) => statOf(place)?.ctimeMs ?? 0));
 }

@@ -1,4 +1,5 @@
 import { ABSENT } from "../content/content.ts";
+import type { Change } from "../turn/change.ts";
 
 /** What reviewers have said about a project's files. Nothing here touches a disk. */
 export interface Ledger {
@@ -70,5 +71,16 @@ export const isOn = ({ anchors }: Entry, path: string): boolean => anchors.some(
 export const signatureOf = ({ anchors }: Entry, versionOf: VersionOf): string =>
   anchors.map(({ path }) => versionOf(path)).join();
 
-export const reviewOf = ({ reviewed }: Ledger, path: string, version: string): Reviewed | undefined =>
-  reviewed.findLast((entry) => entry.version === version && entry.path === path);
+/** Another session's review counts only if it began from the same base, since it left out what was not its own. */
+export function reviewOf(
+  { reviewed }: Ledger,
+  { path, base, current }: Change,
+  session?: string,
+): Reviewed | undefined {
+  return reviewed.findLast(
+    (entry) =>
+      entry.version === current.version &&
+      entry.path === path &&
+      (entry.base === base.version || !entry.session || entry.session === session),
+  );
+}

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import type { Standings } from "../ledger/findings.ts";
-import { reviewOf } from "../ledger/ledger.ts";
+import { isOn, reviewOf } from "../ledger/ledger.ts";
 import type { Failure } from "../options.ts";
 import type { NotCovered } from "../results.ts";
 import { type Survey, WITHHELD_REASON } from "../turn/change.ts";
@@ -13,21 +13,24 @@ export interface Coverage {
 }
 
 export function coverageOf(
-  { nameOf }: Context,
+  { nameOf, session }: Context,
   { changes, gaps }: Survey,
-  { ledger, versionOf }: Pick<Standings, "ledger" | "versionOf">,
+  { ledger, live, versionOf }: Standings,
   failure?: Failure,
 ): Coverage {
   const files: string[] = [];
   const missed = [...gaps];
   let isDoubted = false;
-  for (const { path, base, current } of changes) {
-    const outcome = reviewOf(ledger, path, current.version)?.outcome;
+  for (const change of changes) {
+    const { path, base, current } = change;
+    const outcome = reviewOf(ledger, change, session)?.outcome;
+    // A FAIL that was dismissed is no pass.
+    if (outcome === "FAIL" && !live.some((entry) => isOn(entry, path))) continue;
     if (versionOf(path) !== current.version) missed.push({ path, reason: "changed during the review" });
     else if (outcome === "PARTIAL") missed.push({ path, reason: "only its first part was reviewed" });
     else if (outcome) files.push(nameOf(path));
     else if (base.version !== current.version)
-      missed.push({ path, reason: failure ? "no review was to be had" : "too much for one review" });
+      missed.push({ path, reason: failure ? "the review could not be had" : "too much for one review" });
     isDoubted ||= outcome === "UNCERTAIN";
   }
   const isComplete = missed.every(({ reason }) => reason === WITHHELD_REASON);

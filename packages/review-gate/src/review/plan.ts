@@ -16,7 +16,7 @@ export interface Item {
 export function planReview(context: Context, changes: Change[], standings: Standings, whole = false): Item[] {
   const { ledger, live, open, versionOf } = standings;
   const unverified = live.filter((entry) => !open.includes(entry));
-  const earlier = ({ path, current }: Change) => reviewOf(ledger, path, current.version);
+  const earlier = (change: Change) => reviewOf(ledger, change, context.session);
   const isNew = (change: Change) => {
     if (unverified.some((entry) => isOn(entry, change.path) && entry.checked !== signatureOf(entry, versionOf)))
       return true;

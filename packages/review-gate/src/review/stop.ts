@@ -24,7 +24,8 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   const { maxRounds, stopWaitSeconds } = context.settings;
   await context.pace.update((pace) => ({ ...pace, stops: pace.stops + 1 }));
   await mutate(context.turn, (turn) => {
-    if (turn.ended && !continued) Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
+    if (turn.ended && !continued && !turn.queued)
+      Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
   });
 
   const review = await withDeadline(stopWaitSeconds, signal, (deadline) => finishReviews(context, deadline));

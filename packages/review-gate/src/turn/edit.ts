@@ -20,7 +20,11 @@ export async function noteEdit(context: SessionContext, toolEdit: ToolEdit): Pro
   const checkout = locate(dirname(path));
   // Another project may have opted out, and its rules are not known here.
   const inProject = within(context.root, path) || (checkout && checkout.main === locate(context.root)?.main);
-  if (!inProject) return;
+  if (!inProject) {
+    const foreign = { path, after: "", foreign: true };
+    if (checkout) await context.turn.update((turn) => ({ ...turn, edits: extended(turn.edits, foreign) }));
+    return;
+  }
 
   const screen = await Screen.open(context);
   const after = readContent(path);

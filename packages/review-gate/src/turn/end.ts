@@ -22,5 +22,11 @@ export async function interrupt(context: SessionContext, { running = false } = {
     for (const content of [base, current]) context.snapshots.save(content);
     return { path, root: locate(dirname(path))?.root, before: base.version, after: current.version };
   });
-  await endTurn(context, { leftover });
+  // A queued prompt runs at once, so the turn simply goes on.
+  const goesOn = await mutate(context.turn, (latest) => {
+    const { queued } = latest;
+    latest.queued = false;
+    return queued && !latest.ended;
+  });
+  if (!goesOn) await endTurn(context, { leftover });
 }

@@ -41,6 +41,7 @@ export async function startTurn(context: SessionContext, { prompt, byPerson, cwd
 
   const request = byPerson && prompt ? shorten(maskSecrets(prompt), MAX_REQUEST_CHARS) : undefined;
   const roots = await mutate(context.turn, (turn) => {
+    turn.queued = !isOver(turn) && (turn.queued || byPerson || prompt !== undefined);
     if (isOver(turn)) {
       const carried = turn.ended ? turn.leftover : turn.edits;
       Object.assign(turn, { startedAt: now, ended: false, baselines: [], edits: [], carried, leftover: [] });

@@ -19,12 +19,12 @@ import { type Peer, peersOf, withoutPeers } from "./peers.ts";
 export async function surveyTurn(context: SessionContext, turn: Turn): Promise<Survey & { screen: Screen }> {
   const peers = await peersOf(context, turn);
   const baselines = [...turn.baselines, ...newWorktrees(turn.baselines, peers)];
-  const edits = turn.edits.map((edit) => followMerge(edit, context.root));
+  const edits = turn.edits.filter(({ foreign }) => !foreign).map((edit) => followMerge(edit, context.root));
   const rootOf = (edit: Edit) => edit.root ?? context.root;
   const roots = [...new Set([...baselines.map(({ root }) => root), ...edits.map(rootOf)])];
 
   const found = new Map<string, Change>();
-  const gaps: Gap[] = [];
+  const gaps = turn.edits.filter(({ foreign }) => foreign).map(({ path }) => ({ path, reason: "outside the project" }));
   for (const root of roots) {
     const here = edits.filter((edit) => rootOf(edit) === root);
     const survey = await surveyFolder(
@@ -79,7 +79,7 @@ async function toolChanges(context: SessionContext, root: string, edits: Edit[],
 async function carriedChanges(context: SessionContext, carried: Edit[], found: Map<string, Change>): Promise<Change[]> {
   const { reviewed } = await context.ledger.get();
   const changes: Change[] = [];
-  for (const edit of carried) {
+  for (const edit of carried.filter(({ foreign }) => !foreign)) {
     const { path, root = context.root } = edit;
     if (reviewed.some((entry) => entry.path === path && entry.version === edit.after)) continue;
     const [earlier] = (await surveyFolder(context, root, [edit])).changes;

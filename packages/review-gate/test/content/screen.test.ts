@@ -1,0 +1,117 @@
+import { statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fail, filesUnder, numbered, project, textUnder } from "../support/project.ts";
+
+// Values that no pattern would take for secrets.
+const ENV = "REGION=plum-orchard\nBUCKET=quince-harbour\n";
+const LEAK = /plum|quince/;
+const TOKEN = `ghp_${"a1B2".repeat(9)}`;
+const everything = (p) => p.prompts.join() + textUnder(p.state);
+
+test("a secrets file is neither sent nor stored, and that is said", async () => {
+  const p = project();
+  p.write(".env", ENV);
+  await p.start();
+  await p.edit(".env", `${ENV}MORE=quince-two\n`);
+  await p.edit("a.ts", "two\n");
+  expect((await p.stop()).forUser).toBe("Review: PASS (1 file). Not covered: .env (withheld as secret).");
+  await p.gate().review();
+  expect(everything(p)).not.toMatch(LEAK);
+});
+
+test.each([
+  ["copied", "cp .env notes.txt"],
+  ["renamed", "mv .env notes.txt"],
+  ["renamed and extended", "mv .env notes.txt; echo 'one more line' >> notes.txt"],
+  ["linked", "ln -s .env notes.txt"],
+  ["hard-linked", "ln .env notes.txt"],
+  ["appended to a source file", "cat .env >> a.ts"],
+  ["quoted in part", "grep REGION .env >> a.ts"],
+])("a secrets file that is %s stays private, tracked or ignored, in this turn and the next", async (_, command) => {
+  for (const ignore of [".env\n", "none\n"]) {
+    const p = project({ ".gitignore": ignore, ".env": ENV, "a.ts": numbered(20) });
+    await p.start();
+    p.sh(`${command}; echo one > b.ts`);
+    await p.stop();
+    await p.start();
+    p.sh("echo next >> notes.txt; echo next >> a.ts");
+    await p.stop();
+    expect(p.prompts).toHaveLength(2);
+    expect(everything(p)).not.toMatch(LEAK);
+  }
+});
+
+test("a copy of a tracked secrets file that the user made is not sent", async () => {
+  const p = project({ ".env": ENV });
+  p.sh("cp .env notes.txt");
+  await p.start();
+  p.sh("echo 'one more line' >> notes.txt");
+  await p.stop();
+  expect(p.prompts.join()).not.toMatch(LEAK);
+});
+
+test("an edit through a link, or outside the project, sends nothing", async () => {
+  const p = project({ ".env": ENV });
+  p.sh("ln -s .env link.txt; ln -s .. up");
+  await p.start();
+  await p.edit("link.txt", `${ENV}MORE=1\n`);
+  await p.edit("up/outside.txt", ENV);
+  await p.stop();
+  expect(p.prompts).toEqual([]);
+});
+
+test("an edit in another repository is not sent, and that is said", async () => {
+  const p = project();
+  p.sh("git init -q ../other");
+  await p.start();
+  await p.edit("../other/a.ts", "theirs\n");
+  expect((await p.stop()).notCovered).toEqual([{ path: p.path("../other/a.ts"), reason: "outside the project" }]);
+  expect(p.prompts).toEqual([]);
+});
+
+test("a file that the caller withholds, or fails to decide on, is not sent, nor is its copy", async () => {
+  const mayBeSent = async (path) => {
+    if (path.endsWith("odd.ts")) throw new Error("broken rule");
+    return !path.includes("private");
+  };
+  const p = project({ "private/plan.md": "buy the plum orchard\n" }, { mayBeSent });
+  await p.start();
+  p.sh("cp private/plan.md copy.md; echo 'sell the quince' > private/next.md; echo quince-odd > odd.ts; echo x > a.ts");
+  expect((await p.stop()).notCovered.map(({ path }) => path)).toEqual(["copy.md", "odd.ts", "private/next.md"]);
+  expect(everything(p)).not.toMatch(LEAK);
+});
+
+test("secrets are masked in diffs, requests, instructions and state, and ordinary code is not", async () => {
+  const p = project({ ".env": "APP_KEY=zebra4711fish\n" }, { settings: { instructions: `Use ${TOKEN}.` } });
+  p.write("mine.ts", `${TOKEN}\n`);
+  await p.start("one", `Use ${TOKEN}`);
+  await p.edit("a.ts", `use("${TOKEN}", "zebra4711fish");\nconst token = await getToken(user);\n`);
+  p.replies.push(fail("a.ts", `${TOKEN} is hard-coded.`));
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ['+use("[masked]", "[withheld]");', "+const token = await getToken(user);"] });
+  expect(everything(p)).not.toContain(TOKEN);
+});
+
+test("a private key is masked when the diff shows only its middle", async () => {
+  const body = numbered(40, {}, "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7").replaceAll(" ", "");
+  const key = `-----BEGIN PRIVATE KEY-----\n${body}-----END PRIVATE KEY-----\n`;
+  const p = project({ "a.ts": `${key}one\n` });
+  await p.start();
+  p.write("a.ts", `${key}two\n`);
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ["-one", "+two"] });
+  expect(p.prompts[0]).not.toContain("MIIE");
+});
+
+test("snapshots are private to the user, and old ones are removed", async () => {
+  const p = project();
+  const folder = join(p.state, "snapshots");
+  p.write("a.ts", "user\n");
+  await p.start();
+  const [snapshot] = filesUnder(folder);
+  expect([folder, snapshot].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  utimesSync(snapshot, 0, 0);
+  await p.stop();
+  expect(filesUnder(folder)).toEqual([]);
+});

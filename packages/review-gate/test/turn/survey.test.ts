@@ -1,0 +1,265 @@
+import { readFileSync, statSync } from "node:fs";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { filesUnder, numbered, project } from "../support/project.ts";
+
+describe("a turn's changes", () => {
+  test("a turn with no change makes no call and says nothing", async () => {
+    const p = project();
+    p.write("a.ts", "the user's\n");
+    await p.start();
+    expect(await p.stop()).toEqual({ hold: false, findings: [], notCovered: [] });
+    expect(p.prompts).toEqual([]);
+  });
+
+  test("changes by a shell, new files, deletions and commits are reviewed in one call", async () => {
+    const p = project({ "a.ts": "one\n", "b.ts": "two\n", "c.ts": "three\n" });
+    await p.start();
+    p.sh("echo committed > a.ts; git commit -qam work; echo shell > b.ts; rm c.ts; mkdir d; echo new > d/e.ts");
+    expect((await p.stop()).forUser).toBe("Review: PASS (4 files).");
+    expect(p.sent()).toEqual({
+      "a.ts": ["-one", "+committed"],
+      "b.ts": ["-two", "+shell"],
+      "c.ts": ["-three"],
+      "d/e.ts": ["+new"],
+    });
+    expect(p.prompts).toHaveLength(1);
+  });
+
+  test("what the user changed before the turn is left out, even in the same file and when committed", async () => {
+    const p = project({ "a.ts": numbered(5), "b.ts": "two\n", "gone.ts": "x\n" });
+    p.write("a.ts", numbered(5, { 1: "user" }));
+    p.sh("echo user > b.ts; git add b.ts; echo user > notes.txt; rm gone.ts");
+    await p.start();
+    p.write("a.ts", numbered(5, { 1: "user", 5: "agent" }));
+    p.commit();
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-line 5", "+agent"] });
+  });
+
+  test("what the user changes between turns is left out", async () => {
+    const p = project();
+    await p.start();
+    await p.edit("a.ts", "agent\n");
+    await p.stop();
+    p.write("a.ts", "user\n");
+    await p.start();
+    await p.stop();
+    expect(p.prompts).toHaveLength(1);
+  });
+
+  test("a stop whose turn had no start does not take the user's changes for the agent's", async () => {
+    const p = project();
+    await p.start();
+    await p.stop();
+    p.write("a.ts", "user\n");
+    await p.session().stop({ continued: false });
+    expect(p.prompts).toEqual([]);
+  });
+
+  test("a second stop of the same turn checks what was changed since the first", async () => {
+    const p = project();
+    await p.start();
+    await p.stop();
+    p.write("a.ts", "later\n");
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+later"] });
+  });
+
+  test("a queued prompt loses nothing, and both requests are shown", async () => {
+    const p = project();
+    await p.start("one", "First wish.");
+    p.write("a.ts", "agent\n");
+    await p.start("one", "Second wish.");
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+agent"] });
+    expect(p.prompts[0]).toMatch(/First wish\.[\s\S]*Second wish\./);
+  });
+
+  test.each(["stop", "interrupt"])(
+    "a queued prompt that runs after a %s, with no new start, loses nothing",
+    async (end) => {
+      const p = project();
+      await p.start();
+      await p.start();
+      await p.session()[end]();
+      p.write("a.ts", "agent\n");
+      await p.session().stop({ continued: false });
+      expect(p.sent()).toEqual({ "a.ts": ["-one", "+agent"] });
+    },
+  );
+
+  test("interrupts lose nothing, and what the user does after one is left out", async () => {
+    const p = project({ "a.ts": numbered(9), "b.ts": "two\n" });
+    await p.start();
+    p.write("a.ts", numbered(9, { 2: "agent" }));
+    await p.session().interrupt();
+    p.write("a.ts", numbered(9, { 2: "agent", 8: "user" }));
+    p.write("b.ts", "user\n");
+    await p.start();
+    await p.session().interrupt();
+    await p.start();
+    p.write("a.ts", numbered(9, { 2: "agent", 5: "more", 8: "user" }));
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-line 2", "+agent", "-line 5", "+more"] });
+  });
+
+  test("closing a session between turns takes nothing of the user's into the next", async () => {
+    const p = project();
+    await p.start();
+    await p.stop();
+    p.write("a.ts", "user\n");
+    await p.session().interrupt();
+    await p.start();
+    await p.stop();
+    expect(p.prompts).toEqual([]);
+  });
+
+  test("of a turn that died long ago only the tool edits are kept", async () => {
+    const p = project();
+    await p.start();
+    await p.edit("b.ts", "agent\n");
+    p.time.offset += 86_400_000;
+    p.write("a.ts", "user\n");
+    await p.start();
+    await p.stop();
+    expect(p.sent()).toEqual({ "b.ts": ["+agent"] });
+  });
+
+  test("what a subagent changes after the stop is reviewed in the next turn", async () => {
+    const p = project();
+    await p.start();
+    await p.session().stop({ working: true });
+    p.write("a.ts", "shell\n");
+    await p.session().startTurn({ byPerson: false });
+    await p.stop();
+    await p.edit("b.ts", "tool\n");
+    await p.start();
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+shell"], "b.ts": ["+tool"] });
+  });
+
+  test("ignored, binary, generated and lock files are left out", async () => {
+    const files = { ".gitignore": "tmp/\n", ".gitattributes": "api/* linguist-generated\n", "a.ts": "one\n" };
+    const p = project(files, { settings: { ignore: ["docs/**", "*.txt", "vendor/"] } });
+    await p.start();
+    const names = [
+      "tmp/x.ts",
+      "api/x.ts",
+      "docs/x.md",
+      "deep/x.txt",
+      "vendor/x.go",
+      "pnpm-lock.yaml",
+      "x/Cargo.lock",
+      "x.min.js",
+    ];
+    for (const name of names) await p.edit(name, "text\n");
+    p.write("logo.png", "\x89PNG\0\0");
+    p.write("x.go", "// Code generated by protoc. DO NOT EDIT.\npackage x\n");
+    p.write("a.ts", "// @generated\none\n");
+    expect((await p.stop()).notCovered).toEqual([]);
+    expect(p.sent()).toEqual({ "a.ts": ["+// @generated"] });
+  });
+
+  test("a file that is no longer ignored is not the agent's work", async () => {
+    const p = project({ ".gitignore": "old.ts\n", "old.ts": "user\n" });
+    await p.start();
+    p.write(".gitignore", "other\n");
+    await p.stop();
+    expect(Object.keys(p.sent())).toEqual([".gitignore"]);
+  });
+
+  test("a renamed file is reviewed by its difference, and a mere rename makes no call", async () => {
+    const p = project({ "a.ts": numbered(9) });
+    await p.start();
+    p.sh("git mv a.ts b.ts");
+    await p.stop();
+    expect(p.prompts).toEqual([]);
+    p.write("b.ts", numbered(9, { 3: "agent" }));
+    await p.stop();
+    expect(p.sent()).toEqual({ "b.ts": ["-line 3", "+agent"] });
+    expect(p.prompts[0]).toContain("--- a/a.ts\n+++ b/b.ts");
+  });
+
+  test("line ends and a byte order mark are no change", async () => {
+    const p = project({ "a.ts": "one\ntwo\n", "b.ts": "one\r\n" });
+    await p.start();
+    p.write("a.ts", "\uFEFFone\r\nthree\r\n");
+    p.write("b.ts", "one\n");
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-two", "+three"] });
+  });
+
+  test("odd file names are reviewed", async () => {
+    const names = ["with space.ts", "-rf", ":(top)x", "*.ts", "日本語.ts", 'q"uote', "__proto__", "two\nlines"];
+    const p = project(Object.fromEntries(names.map((name, index) => [name, `old ${index}\n`])));
+    await p.start();
+    for (const [index, name] of names.entries()) p.write(name, `new ${index}\n`);
+    expect((await p.stop()).forUser).toBe("Review: PASS (8 files).");
+    for (const index of names.keys()) expect(p.prompts[0]).toContain(`-old ${index}\n+new ${index}`);
+  });
+
+  test("a repository without commits works, through its first commit", async () => {
+    const p = project({});
+    p.write("mine.ts", "user\n");
+    await p.start();
+    p.write("a.ts", "agent\n");
+    p.commit();
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["+agent"] });
+  });
+
+  test("among more uncommitted files than are copied, only the agent's are reviewed", async () => {
+    const p = project();
+    for (let index = 100; index < 400; index++) p.write(`many/${index}.ts`, `user ${index}\n`);
+    await p.start();
+    await p.edit("many/399.ts", "user 399\nagent\n");
+    await p.stop();
+    expect(p.sent()).toEqual({ "many/399.ts": ["+agent"] });
+  });
+
+  test("an agent started in a subfolder is reviewed over the whole repository", async () => {
+    const p = project({ "a.ts": "one\n", "web/b.ts": "two\n" });
+    const session = p.gate({ project: p.path("web"), settings: { ignore: ["gen/**"] } }).session("one");
+    await session.startTurn({ byPerson: true });
+    p.write("a.ts", "agent\n");
+    p.write("web/gen/x.ts", "ignored\n");
+    await session.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+agent"] });
+  });
+
+  test("outside git, tool edits are reviewed", async () => {
+    const p = project({ "a.ts": "one\nkept\n" }, { git: false });
+    await p.start();
+    await p.edit("a.ts", "two\nkept\n");
+    await p.edit("a.ts", "three\nkept\n");
+    expect((await p.stop()).forUser).toBe("Review: PASS (1 file).");
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+three"] });
+  });
+
+  test("without a git program, tool edits are reviewed and the limit is reported", async () => {
+    const p = project();
+    vi.stubEnv("PATH", p.home);
+    onTestFinished(() => vi.unstubAllEnvs());
+    await p.start();
+    await p.edit("a.ts", "two\n");
+    expect((await p.stop()).failure.message).toBe("Only tool edits are reviewed, since git was not found.");
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+two"] });
+  });
+
+  test("git's folder is not written to, and none of the repository's programs run", async () => {
+    const p = project({ "a.ts": "one\n", "b.ts": "two\n", ".gitattributes": "*.ts filter=x diff=x\n" });
+    p.sh(`printf '#!/bin/sh\\ntouch ../ran; cat\\n' > .git/hooks/post-index-change; chmod +x .git/hooks/post-index-change
+      for key in core.fsmonitor filter.x.clean filter.x.smudge diff.x.textconv diff.external; do git config $key .git/hooks/post-index-change; done
+      git config filter.x.required true; touch b.ts`);
+    const fingerprint = () =>
+      filesUnder(p.path(".git")).map((path) => [path, statSync(path).mtimeMs, readFileSync(path, "hex")]);
+    const before = fingerprint();
+    await p.start();
+    p.write("a.ts", "eno\n");
+    await p.stop();
+    await p.gate().review();
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+eno"] });
+    expect(fingerprint()).toEqual(before);
+    expect(p.sh("ls ..")).not.toContain("ran");
+  });
+});

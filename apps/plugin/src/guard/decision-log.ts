@@ -1,6 +1,6 @@
 import type { Action, Decision } from "@reflexkit/rule-engine";
+import { maskedLine } from "../masked-line.ts";
 import type { Project } from "../project.ts";
-import { oneLine } from "../text.ts";
 import type { Call, Outcome } from "./call.ts";
 
 export interface LoggedDecision {
@@ -17,14 +17,7 @@ export interface LoggedDecision {
   rules: string[];
 }
 
-const MAX_TEXT = 300;
-/** Masking comes before cutting, which could leave half a secret that no pattern knows. */
-const MAX_MASKED = 20_000;
-
-export function logDecision(
-  project: Project,
-  { call, decision, outcome, mask }: { call: Call; decision: Decision; outcome: Outcome; mask(text: string): string },
-): Promise<void> {
+export function logDecision(project: Project, call: Call, decision: Decision, outcome: Outcome): Promise<void> {
   const { command } = call.tool_input;
   const text = typeof command === "string" ? command : (decision.matches[0]?.matched ?? "");
   return logOf(project).append({
@@ -32,7 +25,7 @@ export function logDecision(
     session: call.session_id,
     agent: call.agent_id,
     tool: call.tool_name,
-    call: oneLine(mask(text.slice(0, MAX_MASKED)), MAX_TEXT),
+    call: maskedLine(text),
     action: decision.action ?? "proceed",
     outcome,
     rules: decision.matches.map(({ rule }) => rule),

@@ -2,34 +2,27 @@ import { addContext, ask, createHooks, deny, type HookContext, type Hooks, tellU
 import { type Decision, decide } from "@reflexkit/rule-engine";
 import { StoreError } from "@reflexkit/session-store";
 import { settingsNotice, stateNotice } from "../notices.ts";
-import type { OpenProject } from "../project.ts";
+import type { OpenProject, Project } from "../project.ts";
 import type { Call, Outcome } from "./call.ts";
 import { logDecision } from "./decision-log.ts";
 import { noteGuardPath } from "./path.ts";
 import { takePause } from "./pauses.ts";
 import { contextFor, lineForUser, reasonFor } from "./wording.ts";
 
-interface Parts {
-  openProject: OpenProject;
-  /** Hides secrets in what is logged. */
-  mask(text: string): string;
-}
-
 /** Holds each tool call, and each shell command in a skill's text, against the rules. It never grants a permission. */
-export function guardHooks(parts: Parts): Hooks {
+export function guardHooks({ openProject }: { openProject: OpenProject }): Hooks {
   return createHooks()
     .on("PreToolUse", { name: "guard" }, async (call, context) => {
-      const { outcome, reason, advice, lines } = await guard(call, context, parts);
+      const { outcome, reason, advice, lines } = await guard(call, context, await openProject(context));
       return [reason !== undefined && (outcome === "asked" ? ask : deny)(reason), ...advice.map(addContext), ...lines];
     })
     .on("PreSkillShellCommand", { name: "guard" }, async (call, context) => {
-      const { reason, lines } = await guard(call, context, parts);
+      const { reason, lines } = await guard(call, context, await openProject(context));
       return [reason !== undefined && deny(reason), ...lines];
     });
 }
 
-async function guard(call: Call, context: HookContext, { openProject, mask }: Parts) {
-  const project = await openProject(context);
+async function guard(call: Call, context: HookContext, project: Project) {
   const decision = await decide({ tool: call.tool_name, input: call.tool_input, cwd: call.cwd }, project.policy);
   const lines = [await settingsNotice(project, call.session_id)];
 
@@ -44,7 +37,7 @@ async function guard(call: Call, context: HookContext, { openProject, mask }: Pa
   const pause = decision.action === "pause" ? await withState(takePause(project, call, decision, context)) : undefined;
   const outcome = pause ?? outcomeOf(decision, call);
   await Promise.all([
-    outcome && withState(logDecision(project, { call, decision, outcome, mask })),
+    outcome && withState(logDecision(project, call, decision, outcome)),
     withState(noteGuardPath(project, call.session_id, context.inProcess)),
   ]);
 

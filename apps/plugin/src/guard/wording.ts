@@ -1,5 +1,5 @@
 import type { Decision, Match, Workspace } from "@reflexkit/rule-engine";
-import { oneLine, printable } from "../text.ts";
+import { oneLine, printable, shortPath } from "../text.ts";
 import type { Outcome } from "./call.ts";
 
 /** Why the call does not simply run. Claude reads it, and so does a user who is asked. */
@@ -29,7 +29,9 @@ const verbs: Partial<Record<Outcome, string>> = {
 export function lineForUser(outcome: Outcome | undefined, decision: Decision, workspace: Workspace) {
   const verb = outcome && verbs[outcome];
   if (!verb) return undefined;
-  const [first, ...others] = decision.matches.filter(({ action }) => action === decision.action);
+  const strictest = decision.matches.filter(({ action }) => action === decision.action);
+  const first = strictest.find(({ source }) => source.scope !== "built-in") ?? strictest[0];
+  const others = strictest.filter((match) => match !== first);
   if (!first) return `reflex: Blocked a call that cannot be checked. ${decision.message}`;
   const also = others.length > 0 ? ` Also matched: ${others.map(({ rule }) => rule).join(", ")}.` : "";
   return printable(oneLine(`reflex: ${verb} ${origin(first, workspace)}${also}`, 600));
@@ -37,11 +39,6 @@ export function lineForUser(outcome: Outcome | undefined, decision: Decision, wo
 
 function origin({ rule, source }: Match, workspace: Workspace): string {
   return source.scope === "built-in"
-    ? `by the built-in rule ${rule}. To turn it off, list it under "disable" in ${shorten(workspace.projectFile, workspace)}.`
-    : `by the rule ${rule}. To change it, edit ${shorten(source.file, workspace)}:${source.line}.`;
-}
-
-function shorten(path: string, { folder, home }: Workspace): string {
-  if (path.startsWith(`${folder}/`)) return path.slice(folder.length + 1);
-  return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+    ? `by the built-in rule ${rule}. To turn it off, list it under "disable" in ${shortPath(workspace.projectFile, workspace)}.`
+    : `by the rule ${rule}. To change it, edit ${shortPath(source.file, workspace)}:${source.line}.`;
 }

@@ -1,0 +1,41 @@
+import type { Host } from "@reflexkit/hook-sdk";
+import { createLoader, type Policy } from "@reflexkit/rule-engine";
+import { createStore, type Store, stateFolder } from "@reflexkit/session-store";
+import { mergeSettings, type Sections, type Settings } from "./settings.ts";
+import { settingsCache } from "./settings-cache.ts";
+
+/** The part of a hook's context that the CLI has too. */
+export type Surroundings = Pick<Host, "env" | "files">;
+
+/** What every feature starts from: the rules and settings in force now, and the place for state. */
+export interface Project extends Surroundings {
+  policy: Policy<Sections>;
+  settings: Settings;
+  store: Store;
+}
+
+export type OpenProject = typeof openProject;
+
+// Inside Claude Code this module outlives a call, and so do the rules that its loader has compiled.
+const loaders = new WeakMap<Host["files"], Map<string, () => Promise<Policy<Sections>>>>();
+
+export async function openProject(host: Surroundings & { projectDir: string; inProcess?: boolean }): Promise<Project> {
+  const { env, files, projectDir } = host;
+  const cache = host.inProcess === false ? settingsCache(host) : undefined;
+  const known = loaders.get(files) ?? new Map<string, () => Promise<Policy<Sections>>>();
+  const load = known.get(projectDir) ?? createLoader({ files, folder: projectDir, env, sections: loadSections, cache });
+  loaders.set(files, known.set(projectDir, load));
+  const policy = await load();
+  return { env, files, policy, settings: mergeSettings(policy, env), store: openState({ env, files }) };
+}
+
+export function openState({ env, files }: Surroundings, root = stateFolder(env)): Store {
+  const modified = async (path: string) => {
+    const found = await files.stat(path);
+    if (!found) throw new Error(`ENOENT: ${path}`);
+    return found.mtimeMs;
+  };
+  return createStore({ root, files: { ...files, modified } });
+}
+
+const loadSections = async () => (await import("./settings-schema.ts")).sections;

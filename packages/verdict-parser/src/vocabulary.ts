@@ -8,12 +8,13 @@ export const defaultWords: Words = Object.freeze({
     changes requested, changes required, needs changes, needs work, needs attention, do not merge, patch is incorrect`),
   uncertain: list(`uncertain, unsure, unclear, unknown, inconclusive, undetermined, undecided, cannot determine`),
   keys: list(`verdict, decision, conclusion, judgment, judgement, assessment, recommendation, overall, review,
-    overall correctness, result, status, outcome, answer, summary, rating, grade, evaluation, tl;dr`),
+    overall correctness, result, status, outcome, answer, summary, rating, grade, evaluation, gate, tl;dr,
+    结论, 判定, veredicto, verdetto, urteil, вердикт`),
 });
 
 /** Words and keys that tools and small talk use as well, so they need more support before they count. */
 export const everydayWord = /^(?:ok|okay|block|blocked|accept|accepted|passes|fails|failed|unknown|unclear)$/i;
-export const everydayKey = /^(?:result|status|outcome|answer|summary|rating|grade|evaluation)$/i;
+export const everydayKey = /^(?:result|status|outcome|answer|summary|rating|grade|evaluation|gate)$/i;
 
 export interface Vocabulary {
   /** The verdict word that the text starts with. */
@@ -23,7 +24,7 @@ export interface Vocabulary {
 }
 
 const qualifiers =
-  "(?:(?:my|our|the|final|overall|code|review|reviewer|reviewer['’]s|new|current|updated|revised|corrected|gate|merge|codex)[ _-]?){0,3}?";
+  "(?:(?:my|our|the|final|overall|code|review|reviewer|reviewer['’]s|new|current|updated|revised|corrected|gate|merge|pr|patch|codex)[ _-]?){0,3}?";
 
 let standard: Vocabulary | undefined;
 

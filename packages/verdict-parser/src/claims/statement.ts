@@ -1,5 +1,6 @@
 import { everydayKey, type Vocabulary } from "../vocabulary.ts";
-import { readWord, type WordUse } from "./word.ts";
+import * as phrases from "./phrases.ts";
+import { readWord, type Support, type WordUse } from "./word.ts";
 
 export interface Statement extends WordUse {
   /** `Verdict: PASS`, `Status: PASS`, `PASS`, or a sentence such as "This is a PASS". */
@@ -8,79 +9,74 @@ export interface Statement extends WordUse {
 
 // A verdict and whatever qualifies it fit in this many characters.
 const reach = 400;
-const boundary = /[.!?;]+ |。| [—–|→-] |—/g;
-const keySeparator =
-  /^(?: \([^()]{0,60}\)| (?:for|on|of) [^:]{1,60}(?=:))?(?: ?(?:[-=]>|[:=—–→|?-]{1,2}|,(?= [A-Z]{2})) ?| (?:is|remains)(?: still| therefore| now)?:? (?:an? )?| (?=[A-Z]{2}|(?:passed|failed)\W*$))/;
-const notThisReview = /\b(?:previous|prior|earlier|last|old|before|example|expected|round 1)\b/i;
-const adverb = /^(?:still |an? |clear |definite |hard |strong ){1,2}/i;
-const hedgeBefore =
-  /^(?:probably|maybe|perhaps|possibly|likely|tentative(?:ly)?|provisional(?:ly)?|conditional(?:ly)?|partial(?:ly)?|leaning(?: towards?)?|not)(?: an?)? /i;
-const opener =
-  /^(?:(?:so|ok|okay|no|wait|actually|therefore|thus|hence|overall|in short|in summary|in conclusion|on balance|on reflection|on second thoughts?|on a second look|correction|edit|update|sorry|make that|still)[,:]? ){0,3}/i;
-const ownWords =
-  /^(?:(?:this|it|that)(?: (?:change|patch|diff|one))?(?: is|['’]s| gets| should be)(?: still| therefore| actually| now)?(?: an?)?(?: clear)? |I(?:['’]d|['’]ll|['’]m| would| will| am| have to| must)? (?:say|vote|going with|go with|(?:mark|rate|call|give|giv|chang)(?:ing)? (?:this|it|my verdict)(?: change| patch| one)?(?: as| to)?)(?: an?)? |(?:marking|changing)(?: this| it| my verdict)? (?:as|to) )?/i;
+const boundary =
+  /(?<![.!?;])[.!?;]+ |。| [—–|→-] |—|,(?: so| and)? (?=(?:(?:my|the) )?verdict|(?:this|it) is an? [A-Z]{2})|, (?:so|hence) /g;
+const keyAside = String.raw`(?: \([^()]{0,60}\)| completed?| (?:for|on|of) [^:]{1,60}(?=:))?`;
+const keySign = ` ?(?:[-=]>|[:=—–→|?-]{1,2}|,(?= [A-Z]{2})) ?| (?:is|remains)(?: still| therefore| now)?:? (?:an? )?`;
+const keySeparator = new RegExp(String.raw`^${keyAside}(?:${keySign}| (?=[A-Z]{2}|passed\W*$))`);
+const anotherReview = /\b(?:previous|prior|earlier|last|old|before|example|expected)\b/i;
+const hereIs = /^here(?: is|['’]s) /i;
+const answeredChoice = /^pass ?(?:\/|or) ?fail ?[:?] /i;
 
-/** Every sentence of a plain line that states a verdict. `marked` says that markup sets its first word apart. */
-export function readStatements(line: string, vocabulary: Vocabulary, marked: boolean): Statement[] {
-  const first = readStatement(line.slice(0, reach), vocabulary, marked);
+/** Every sentence of a plain line that states a verdict. */
+export function readStatements(line: string, vocabulary: Vocabulary, support: Support): Statement[] {
+  const first = readStatement(line.slice(0, reach), vocabulary, support);
   const statements = first ? [first] : [];
   let previous = 0;
-  for (const match of line.matchAll(boundary)) {
-    const start = match.index + match[0].length;
-    const before = line.slice(previous, match.index);
-    previous = start;
-    const later = readStatement(line.slice(start, start + reach), vocabulary, false);
-    if (!later || /\b(?:e\.g|i\.e|vs)$/.test(before)) continue;
-    // After a dash, a lone word belongs to what came before it: "Style - PASS".
-    const followsLabel = !/[.!?。]/.test(match[0]) && before.split(" ").length < 5;
-    const isOwn =
-      later.form === "word"
-        ? later.capitals && !later.everyday && later.alone && !followsLabel && !match[0].includes("?")
-        : later.form !== "everyday-key";
-    if (isOwn && later.says !== "UNCERTAIN")
-      statements.push(later.form === "word" ? { ...later, form: "sentence" } : later);
+  for (const { 0: separator, index } of line.matchAll(boundary)) {
+    const before = line.slice(previous, index);
+    previous = index + separator.length;
+    const later = readStatement(line.slice(previous, previous + reach), vocabulary, "none");
+    if (!later || later.says === "UNCERTAIN") continue;
+    if (later.form === "everyday-key" && !/\breview/i.test(before)) continue;
+    if (/\b(?:e\.g|i\.e|vs)$/.test(before) || (separator[0] === "," && phrases.supposition.test(before))) continue;
+    if (later.form !== "word") statements.push(later);
+    else if (endsThought(later, before, separator)) statements.push({ ...later, form: "sentence" });
   }
   return statements;
 }
 
 /** Whether the line only announces a verdict, as `## Verdict` does. */
 export function isLoneKey(line: string, vocabulary: Vocabulary): boolean {
-  const rest = vocabulary.leadingKey(line.replace(/^here(?: is|['’]s) /i, ""))?.rest;
+  const rest = vocabulary.leadingKey(line.replace(hereIs, ""))?.rest;
   return rest !== undefined && /^(?: \([^()]{0,60}\)| is)? ?:?$/.test(rest);
-}
-
-function readStatement(text: string, vocabulary: Vocabulary, marked: boolean): Statement | undefined {
-  const use = readWord(text, vocabulary, marked);
-  if (use) return { ...use, form: "word" };
-  const keyed = readKeyed(text, vocabulary);
-  if (keyed) return keyed;
-
-  const opened = text.replace(opener, "");
-  const reopened = opened === text ? undefined : readKeyed(opened, vocabulary);
-  if (reopened) return reopened;
-  const value = opened.replace(ownWords, "");
-  const spoken = value === text ? undefined : readWord(value, vocabulary, false);
-  return spoken?.capitals && !spoken.everyday ? { ...spoken, form: "sentence" } : undefined;
-}
-
-function readKeyed(text: string, vocabulary: Vocabulary): Statement | undefined {
-  const found = vocabulary.leadingKey(text.replace(/^here(?: is|['’]s) /i, ""));
-  const separator = found && keySeparator.exec(found.rest)?.[0];
-  if (!found || !separator || notThisReview.test(separator)) return undefined;
-  const value = found.rest.slice(separator.length);
-  const use = readValue(value, vocabulary);
-  if (!use) return readKeyed(value, vocabulary);
-  const everyday = everydayKey.test(found.key);
-  // "The status is OK" describes the code under review.
-  if (everyday && /^ (?:is|remains|for|on|of)\b/.test(separator) && (use.everyday || !use.capitals)) return undefined;
-  return { ...use, form: everyday ? "everyday-key" : "key" };
 }
 
 /** Reads what stands after a key. */
 export function readValue(value: string, vocabulary: Vocabulary): WordUse | undefined {
   const text = value.slice(0, reach);
-  const hedge = hedgeBefore.exec(text)?.[0];
-  if (!hedge) return readWord(text, vocabulary, true) ?? readWord(text.replace(adverb, ""), vocabulary, true);
-  const use = readWord(text.slice(hedge.length), vocabulary, true);
-  return use && { ...use, says: "hedged" };
+  const unhedged = text.replace(phrases.hedge, "");
+  const use =
+    readWord(unhedged, vocabulary, "key") ?? readWord(unhedged.replace(phrases.emphasis, ""), vocabulary, "key");
+  return use && unhedged !== text ? { ...use, says: "hedged" } : use;
+}
+
+function readStatement(text: string, vocabulary: Vocabulary, support: Support): Statement | undefined {
+  const use = readWord(text.replace(answeredChoice, ""), vocabulary, support);
+  if (use) return { ...use, form: "word" };
+  const opened = text.replace(phrases.opener, "");
+  const keyed = readKeyed(text, vocabulary) ?? readKeyed(opened, vocabulary);
+  if (keyed) return keyed;
+  const value = opened.replace(phrases.ownWords, "");
+  const spoken = value === text ? undefined : readWord(value, vocabulary, "none");
+  return spoken?.capitals && !spoken.everyday ? { ...spoken, form: "sentence" } : undefined;
+}
+
+function readKeyed(text: string, vocabulary: Vocabulary): Statement | undefined {
+  const found = vocabulary.leadingKey(text.replace(hereIs, ""));
+  const separator = found && keySeparator.exec(found.rest)?.[0];
+  if (!found || !separator || anotherReview.test(separator)) return undefined;
+  const value = found.rest.slice(separator.length);
+  const use = readValue(value, vocabulary);
+  if (!use) return readKeyed(value, vocabulary);
+  if (!everydayKey.test(found.key)) return { ...use, form: "key" };
+  // "The status is OK" describes the code under review.
+  const isDescription = /^ (?:is|remains|for|on|of)\b/.test(separator) && (use.everyday || !use.capitals || !use.alone);
+  return isDescription ? undefined : { ...use, form: "everyday-key" };
+}
+
+/** "No issues. PASS" ends on a verdict; in "Style - PASS" and "Tests? PASS" the word belongs to its label. */
+function endsThought({ alone, capitals, everyday }: Statement, before: string, separator: string): boolean {
+  const followsLabel = !/[.!。,]/.test(separator) && before.split(" ").length < 5;
+  return alone && capitals && !everyday && !followsLabel && !separator.includes("?");
 }

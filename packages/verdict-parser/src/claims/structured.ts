@@ -6,6 +6,7 @@ import { isLoneKey, readValue } from "./statement.ts";
 
 const wrapper = /^(?:review|code review|result|data|output|response|verdict|overall)$/;
 const freeText = /^(?:summary|review|recommendation|assessment|conclusion)$/;
+const reviewField = /^(?:reasons?|summary|findings|issues|comments|notes|confidence)$/;
 const checkColumn = /^(?:checks?|tests?|suite|step|job|category|area|aspect|criteri(?:on|a)|item|case|input|scenario)$/;
 
 /** The verdicts at the top of a JSON reply. `isWholeReply` lends weight to the likes of `"status": "ok"`. */
@@ -33,7 +34,11 @@ export function jsonClaims(value: Json, vocabulary: Vocabulary, isWholeReply: bo
     const use = isLoneKey(name, vocabulary) && readValue(plain(field).replaceAll("_", " "), vocabulary);
     if (!use || (freeText.test(name) && !use.alone)) return [];
     if (!everydayKey.test(name)) return [{ says: use.says, weight: "firm", evidence }];
-    if (isEnvelope || (use.everyday && !isWholeReply)) return [];
+    if (
+      isEnvelope ||
+      (use.everyday && !(isWholeReply && entries.every((entry) => entry.name === name || reviewField.test(entry.name))))
+    )
+      return [];
     return [{ says: use.says, weight: isWholeReply && !use.everyday ? "firm" : "soft", evidence }];
   });
 }

@@ -1,5 +1,6 @@
 import type { Verdict } from "../types.ts";
 import { everydayWord, type Vocabulary } from "../vocabulary.ts";
+import * as phrases from "./phrases.ts";
 
 export interface WordUse {
   says: Verdict | "hedged";
@@ -9,70 +10,66 @@ export interface WordUse {
   everyday: boolean;
 }
 
-const delimiter = /^(?: ?[.,;!(—–…。、]| ?:(?!:)| -|-(?: |-)| ?[-=]>| ?[→|·•]| \/ )[ .!:—–-]*/;
-const joinedReason =
-  /^ (?:because|since|due to|owing to|with|overall|after|despite|but|though|although|from me|as (?:is|written|the|it)|for (?:now|this|the|me|merge)|on (?:the|this|security|correctness))\b/i;
-const newSentence = /^ (?:[A-Z][a-z]|[IA] |the |this |no |there |[^\p{ASCII}])/u;
-const mention =
-  /^ (?:is|was|are|means?|would|will|should|could|can|cannot|requires?|needs?|or|and|vs|seems?|here|only|when|count|rate|lines?|cases?|verdicts?|status|appears?|indicates?|criteria)\b/i;
+/** What sets a word apart as a verdict: a key before it, markup around it, or nothing. */
+export type Support = "key" | "markup" | "none";
 
-const condition =
-  /^(?:but |only |and only ){0,2}(?:if(?! anything| you (?:want|like))|unless|assuming|provided|providing|as long as|so long as|once|subject to|pending|conditional|contingent|on (?:the )?condition|depending|after (?:you|fixing|addressing))\b/i;
-const doubt =
-  /^(?:but )?(?:probably|maybe|perhaps|possibly|likely|tentative(?:ly)?|provisional(?:ly)?|preliminary|I (?:think|guess|suppose)|(?:I['’]m |I am )?(?:not sure|unsure))(?=[).,?!]|$)/i;
-const demand =
-  /\b(?:but|except|however)\b[^.]{0,200}\b(?:must be fixed|must fix|before (?:you )?merg|needs? to be fixed|blocker)/i;
-const retraction = /^(?:no[,.]? )?(?:wait|scratch that|actually,? no|just kidding|not really|not\W*$)/i;
-const legend =
-  /^(?:(?:if|when) (?:any|there|you|no|all|not|otherwise|(?:the )?(?:code|change|diff|patch) (?:has|is|contains))|otherwise|means|use (?:this|when|if))\b/i;
-const toolOutput =
-  /^(?:\d+(?:\/\d+|%)?(?:[,;|)]| tests?\b| (?:passed|failed|skipped)|$)|\d+ fail\w*:|Test[A-Z]|test_|\S+(?:[._](?:test|spec)\.\w+|::)\S*(?: \(.*)?$|(?:true|false|none|no)\W*$)/i;
-const approval =
-  /^(?:no(?:thing)? |looks? (?:good|fine|correct|right)|all good|the (?:change|code|fix|patch) (?:is|looks) (?:correct|fine|good|safe))/i;
-const outage =
-  /\b(?:I (?:can['’]?t|cannot|could ?n[o']t|am unable|was unable|need)|^(?:unable|could not|cannot) (?:to )?(?:read|open|access|connect|run|review)|sandbox (?:denied|blocked)|^(?:request |connection )?timed out|^rate limit(?:ed| exceeded)|usage limit|content policy)/i;
+const delimiter = /^(?: ?[.,;!—–…。、]| \(| ?:(?!:)| -|-[ -]| ?[-=]>| ?[→|·•]| ?\/ ?(?=[a-z]+ |[A-Z]))[ .!:—–-]*/;
+const newSentence = /^(?:[A-Z][a-z]|[IA] |the |this |no |there |[^\p{ASCII}])/u;
 
-/**
- * Reads a verdict word at the start of the text, unless it is used as an ordinary word ("Pass the signal").
- * `announced` says that a key or markup sets it apart.
- */
-export function readWord(text: string, vocabulary: Vocabulary, announced: boolean): WordUse | undefined {
+/** Reads a verdict word at the start of the text, unless it is used as an ordinary word ("Pass the signal"). */
+export function readWord(text: string, vocabulary: Vocabulary, support: Support): WordUse | undefined {
   const found = vocabulary.leadingWord(text);
   if (!found) return undefined;
   const { word, verdict, rest } = found;
-  const capitals = word === word.toUpperCase();
-  const everyday = everydayWord.test(word);
-  const use = { capitals, everyday, alone: /^[ .!)。]*$/.test(rest) };
+  const use = {
+    alone: /^[ .!。]*$/.test(rest),
+    capitals: word === word.toUpperCase(),
+    everyday: everydayWord.test(word),
+  };
   if (use.alone) return { ...use, says: verdict };
   if (isChoice(rest, verdict, vocabulary) || /^\.\w/.test(rest)) return undefined;
+  if (/^ ?\(?\?/.test(rest)) return support === "key" ? { ...use, says: "hedged" } : undefined;
 
   const separator = delimiter.exec(rest)?.[0];
   const reason = rest.slice(separator?.length ?? 0).trimStart();
-  if (/^ ?\(?\?/.test(rest)) return announced ? { ...use, says: "hedged" } : undefined;
-  if (legend.test(reason) && (verdict === "FAIL" || !announced) && !/, \w+ \w+ \w/.test(reason)) return undefined;
-  if (!separator && !announced && condition.test(reason)) return undefined;
+  // "FAIL: if the list is empty, it throws" gives a reason, and "PASS. If you like, …" a remark.
+  const isRemark =
+    verdict === "PASS" ? rest[0] === "." && /^(?:if|once) [^.]*, /i.test(reason) : /^ ?[:.—–-]/.test(rest);
+  const isConditional = phrases.condition.test(reason) && !isRemark;
+  const isSetApart =
+    separator || (rest[0] === " " && (isConditional ? support === "key" : runsOn(word, reason, support)));
+  const isLegend = phrases.legend.test(reason) && (verdict === "FAIL" || support !== "key");
+  const isSmallTalk =
+    use.everyday &&
+    verdict === "PASS" &&
+    (!use.capitals || word === "OK") &&
+    support === "none" &&
+    !phrases.approval.test(reason);
+  if (!isSetApart || isLegend || isSmallTalk || phrases.toolOutput.test(reason)) return undefined;
+  if (use.everyday && phrases.noReview.test(reason)) return undefined;
+  if (!use.capitals && support === "none" && phrases.cannotJudge.test(reason)) return undefined;
 
-  const runsOn =
-    capitals && !everyday && (newSentence.test(rest) || (announced && rest[0] === " " && !mention.test(rest)));
-  const joined =
-    joinedReason.test(rest) &&
-    (capitals || announced || /^ with (?:\w+ ){0,2}(?:nit|comment|note|suggestion)/i.test(rest));
-  const conditional = condition.test(reason) && (verdict === "PASS" || !/^ ?[:.—–-]/.test(rest));
-  if (!separator && !runsOn && !joined && !(announced && conditional)) return undefined;
-  if (toolOutput.test(reason) && !/^\d+\/10/.test(reason)) return undefined;
-  if (everyday && outage.test(reason)) return undefined;
-  if (/^ok/i.test(word) && !announced && !approval.test(reason)) return undefined;
+  const isHedged = isConditional || phrases.doubt.test(reason) || (verdict === "PASS" && phrases.demand.test(reason));
+  return { ...use, says: isHedged && verdict !== "UNCERTAIN" ? "hedged" : verdict };
+}
 
-  const hedged =
-    conditional || doubt.test(reason) || retraction.test(reason) || (verdict === "PASS" && demand.test(reason));
-  return { ...use, says: hedged && verdict !== "UNCERTAIN" ? "hedged" : verdict };
+/** Whether a reason follows the word with no punctuation between them. */
+function runsOn(word: string, reason: string, support: Support): boolean {
+  const [capitals, everyday] = [word === word.toUpperCase(), everydayWord.test(word)];
+  if (/^with (?:\w+ ){0,2}(?:nit|comment|note|suggestion)|^to merge\W*$/i.test(reason)) return true;
+  // "Verdict: Failed with two issues" is a verdict, "Recommendation: fail with an error" is advice.
+  if (phrases.joinedReason.test(reason))
+    return capitals || (support === "key" && (/^[A-Z]/.test(word) || /^(?:because|since|due)/.test(reason)));
+  if (!capitals) return support === "markup" && /^[A-Z][a-z]+ /.test(reason) && !reason.startsWith("Quoted");
+  if (support === "none")
+    return !everyday && (newSentence.test(reason) || /^missing |^\d+ (?:issue|finding)/.test(reason));
+  return newSentence.test(reason) || (!everyday && !phrases.mention.test(reason));
 }
 
 /** "PASS or FAIL", "PASS/FAIL" and "PASS, FAIL or UNCERTAIN" offer a choice and make none. */
 function isChoice(rest: string, verdict: Verdict, vocabulary: Vocabulary): boolean {
   const joint = /^(?: ?[/|,]+ ?(?:or )?| \(?(?:or|and|vs\.?) (?:maybe )?| ?(?:[-=]>|→|-) ?| )/i.exec(rest)?.[0];
   const other = joint && vocabulary.leadingWord(rest.slice(joint.length));
-  return Boolean(
-    other && other.verdict !== verdict && (/^(?:$|[.,:?)/|]| [/|(]| or )/.test(other.rest) || /or|\//.test(joint)),
-  );
+  if (!other || other.verdict === verdict) return false;
+  return /^(?:$|[.,:?)/|]| [/|(]| or )/.test(other.rest) || /or|\//.test(joint);
 }

@@ -36,12 +36,19 @@ export function findingOf(fields: Field[]): Finding[] {
   const { rest, ...mentioned } = locate(text);
   const file = named.file || mentioned.file;
   const line = Number(
-    /^\D*(\d+)/.exec(valuesOf("line")[0] ?? "")?.[1] ??
+    /^[^\d-]*(\d+)/.exec(valuesOf("line")[0] ?? "")?.[1] ??
       named.line ??
       (file === mentioned.file || !mentioned.file ? mentioned.line : 0),
   );
   const fix = valuesOf("fix").join("\n");
-  return [{ ...(file && { file }), ...(line > 0 && { line }), problem: (!place && rest) || text, ...(fix && { fix }) }];
+  return [
+    {
+      ...(file && { file }),
+      ...(line > 0 && { line }),
+      problem: ((!place || !mentioned.file) && rest) || text,
+      ...(fix && { fix }),
+    },
+  ];
 }
 
 export function tableFindings([header = [], ...rows]: string[][]): Finding[] {

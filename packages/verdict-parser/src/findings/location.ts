@@ -22,7 +22,7 @@ export function locate(text: string): Location & { rest: string } {
   const line = Number(match?.[2] ?? loneLine?.[1]);
   const place = match ?? loneLine;
   if (!place) return { rest: text };
-  const after = /^[`\])]*(?:\([^()]*\))?(?: ?[:—–] ?| - )/.exec(head.slice(place.index + place[0].length));
+  const after = /^[`\])]*(?: ?\([^()]*\))?(?: ?[:—–] ?| - )/.exec(head.slice(place.index + place[0].length));
   const isPrefix = after && /^[`[(]*$/.test(head.slice(0, place.index));
   return {
     ...(match?.[1] && { file: match[1] }),
@@ -32,6 +32,6 @@ export function locate(text: string): Location & { rest: string } {
 }
 
 function isFile(name: string | undefined, line: string | undefined, text: string): boolean {
-  if (!name || /^(?:node|next|vue)\.js$/i.test(name)) return false;
+  if (!name || /^(?:node|next|vue)\.js$|^[^/]*\.(?:com|org|net|io|local|internal)$/i.test(name)) return false;
   return line !== undefined || name.includes("/") || (sourceFile.test(name) && !text.includes(`${name}(`));
 }

@@ -1,111 +1,70 @@
 import type { Block } from "../read/blocks.ts";
-import { heading, listMarker, plain } from "../read/plain.ts";
 import type { Finding } from "../types.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 import { type Field, findingOf, roleOf } from "./fields.ts";
 import { locate } from "./location.ts";
+import { readProseLine, type Section, type TextLine } from "./prose-line.ts";
 
+/** A list item or a paragraph, with the lines that belong to it. */
 interface Passage {
   fields: Field[];
+  roles: Set<string | undefined>;
   listed: boolean;
-  section: "findings" | "aside" | "other";
+  indent: number;
+  section: Section;
 }
-
-const findingsTitle =
-  /^(?:\w+ )?(?:findings|issues|problems|bugs|concerns|blockers|defects)(?: found)?(?: \(\d+\))?:?$/i;
-const asideTitle = /^(?:what (?:is|looks|works)|strengths|positives?|good|checked|verified|resolved|fixed|previous)\b/i;
-const labelled = /^([a-z][a-z ]{1,20}): ?(.*)$/is;
-const inlineLabel = /(?<=[.;,|—–)`-]) (?=(?:suggested fix|fix|suggestion|problem|issue|line): )/i;
-const remark = /^(?:severity|priority|confidence|risk|scope|category|impact)$/i;
 
 /** The findings of a prose reply. Unless it `failed`, only what stands under a heading such as "Findings" is one. */
 export function proseFindings(blocks: Block[], vocabulary: Vocabulary, failed: boolean): Finding[] {
   const passages = readPassages(blocks, vocabulary).filter(({ section }) => section !== "aside");
-  const findingsIn = (test: (passage: Passage) => boolean) =>
-    passages.filter(test).flatMap(({ fields }) => findingOf(fields));
-  const hasList = passages.some(({ section, listed }) => section === "findings" && listed);
-  const titled = findingsIn(({ section, listed }) => section === "findings" && (listed || !hasList));
-  if (titled.length > 0 || !failed) return titled;
-  const listed = findingsIn((passage) => passage.listed);
-  if (listed.length > 0) return listed;
-  const paragraphs = findingsIn(() => true);
-  const placed = paragraphs.filter(({ file, line }) => file ?? line);
-  return placed.length > 0 ? placed : findingOf(passages.flatMap(({ fields }) => fields));
+  const titled = passages.filter(({ section }) => section === "findings");
+  const candidates = titled.length > 0 || !failed ? titled : passages;
+  const listed = candidates.filter((passage) => passage.listed);
+  const findings = (listed.length > 0 ? listed : candidates).flatMap(({ fields }) => findingOf(fields));
+  if (listed.length > 0 || titled.length > 0) return findings;
+  const placed = findings.filter(({ file, line }) => file ?? line);
+  return placed.length > 1 ? placed : findingOf(candidates.flatMap(({ fields }) => fields));
 }
 
 function readPassages(blocks: Block[], vocabulary: Vocabulary): Passage[] {
   const passages: Passage[] = [];
-  let section: Passage["section"] = "other";
-  let sectionFile: string | undefined;
-  let current: (Passage & { indent: number; roles: Set<string | undefined> }) | undefined;
+  let section: Section = "other";
+  let file: string | undefined;
+  let current: Passage | undefined;
   for (const block of blocks) {
-    const lastField = current?.fields.at(-1);
-    if (block.kind === "code" && lastField && roleOf(lastField[0]) === "fix") lastField[1] += `\n${block.text}`;
-    if (block.kind !== "line") continue;
-    const title = plain(block.text);
-    const isHeading = heading.test(block.text);
-    const written = block.text
-      .replace(/^[\s>#]*/, "")
-      .replace(listMarker, "")
-      .replace(/\*\*|<\/?(?:b|p|li|reason|summary)>/g, "")
-      .trim();
-    const text = withoutVerdict(written, title, vocabulary);
-    const isNumberedHeading =
-      isHeading && (section === "findings" || /^\W*\d/.test(block.text)) && /\d/.test(block.text);
-    const { file } = isHeading || title.endsWith(":") ? locate(written) : { file: undefined };
-    if (file && written.replace(/[`:]/g, "") === file) {
-      [sectionFile, current] = [file, undefined];
-    } else if (
-      findingsTitle.test(title) ||
-      (!isNumberedHeading &&
-        roleOf(title) !== "fix" &&
-        (isHeading || (title.endsWith(":") && asideTitle.test(title))) &&
-        (text === written || !text))
-    ) {
-      section = findingsTitle.test(title) ? "findings" : asideTitle.test(title) ? "aside" : "other";
-      [sectionFile, current] = [undefined, undefined];
-    } else if (text && title) {
-      const fields = text.split(inlineLabel).flatMap(fieldOf);
-      const role = labelled.test(text) ? roleOf(labelled.exec(text)?.[1] ?? "") : undefined;
-      if (fields.length === 0) continue;
-      const listed = listMarker.test(block.text) || isNumberedHeading;
-      const indent = isNumberedHeading ? -1 : block.text.length - block.text.trimStart().length;
-      const continues = role
-        ? !current?.roles.has(role) && !(role === "file" && block.spaced && current?.indent !== -1)
-        : current &&
-          !isNumberedHeading &&
-          (indent > current.indent ? current.listed || !listed : !listed && !block.spaced && !locate(text).file);
-      if (!current || !continues) {
-        current = { fields: sectionFile ? [["file", sectionFile]] : [], listed, section, indent, roles: new Set() };
-        passages.push(current);
-      } else if (!role && lastField && roleOf(lastField[0]) !== "file" && !listed && current.indent >= 0) {
-        lastField[1] += ` ${fields.shift()?.[1]}`;
-      }
-      current.roles.add(role);
-      current.listed ||= role === "file" && listed;
-      for (const field of fields) current.fields.push(field);
+    const last = current?.fields.at(-1);
+    if (block.kind === "code" && last && roleOf(last[0]) === "fix") last[1] += `\n${block.text}`;
+    const line = block.kind === "line" ? readProseLine(block.text, vocabulary) : undefined;
+    if (!line) continue;
+    if (line.kind !== "text") {
+      if (line.kind === "section") section = line.section;
+      file = line.kind === "file" ? line.file : undefined;
+      current = undefined;
+      continue;
     }
+    if (!current || !belongs(line, current, block.spaced)) {
+      const fields: Field[] = file ? [["file", file]] : [];
+      current = { fields, roles: new Set(), listed: line.listed, indent: line.indent, section };
+      passages.push(current);
+    } else if (last && isWrapped(line, current, last)) {
+      last[1] += ` ${line.fields.shift()?.[1]}`;
+    }
+    current.roles.add(line.role);
+    for (const field of line.fields) current.fields.push(field);
   }
   return passages;
 }
 
-function fieldOf(text: string): Field[] {
-  const [, name = "", value = ""] = labelled.exec(text) ?? [];
-  if (remark.test(name)) return [];
-  return [
-    roleOf(name) ? [name, value.replace(/(?:[,;|]| [—–-])$/, "")] : ["problem", text.replace(/(?:[,;|]| [—–-])$/, "")],
-  ];
+function belongs({ role, listed, indent, fields }: TextLine, passage: Passage, spaced: boolean): boolean {
+  if (indent < 0) return false;
+  if (passage.indent < 0) return true;
+  if (role) return !passage.roles.has(role) && !(role === "file" && (spaced || !passage.listed));
+  if (indent > passage.indent) return passage.listed || !listed;
+  return !listed && !spaced && !locate(fields[0]?.[1] ?? "").file;
 }
 
-/** What a line says after its verdict: the reason of `FAIL: reason`, and nothing of `PASS: a check`. */
-function withoutVerdict(written: string, line: string, vocabulary: Vocabulary): string {
-  const key = vocabulary.leadingKey(line);
-  const found = vocabulary.leadingWord(key ? key.rest.replace(/^(?: \([^()]*\)| is)?[ :=—–-]*/, "") : line);
-  if (!found || (found.word !== found.word.toUpperCase() && !/^(?:$|[.:!]| [—–-])/.test(found.rest))) {
-    return /: (?:PASS|OK)\.?$/.test(line) || (key && /^:?$/.test(key.rest)) ? "" : written;
-  }
-  if (found.verdict === "PASS" || !found.rest) return "";
-  return written
-    .slice(written.lastIndexOf(found.word, written.length - found.rest.length) + found.word.length)
-    .replace(/^(?:[`_](?= |:|$))?[\]\s.:：,!—–-]*/, "");
+/** Whether the line goes on with the field before it. */
+function isWrapped({ role, listed }: TextLine, passage: Passage, [name]: Field): boolean {
+  const lastRole = roleOf(name);
+  return !role && !listed && (lastRole === "fix" || (lastRole === "problem" && passage.indent >= 0));
 }

@@ -7,21 +7,23 @@ export const heading = /^\s*(?:#{1,6}\s|<h\d>|\*\*[^*]{1,80}\*\*:?\s*$)/;
 const span = /(`{1,3})([^`]{1,300})\1|["“«]([^"“”«»]{1,300})["”»]|(?<!\w)['‘]([^'‘’]{1,300})['’](?!\w)/g;
 const struck = /~~[^~]{1,300}~~|<(s|del|strike)>[^<]{0,300}<\/\1>/gi;
 const decoration =
-  /\p{Extended_Pictographic}|\p{Emoji_Modifier}|\ufe0f|\u200d|[✓✗✘✕\u2500-\u25ff]|(?<!\w):[a-z_]{1,30}:(?!\w)/gu;
+  /\p{Extended_Pictographic}|\p{Emoji_Modifier}|\ufe0f|[✓✗✘✕\u2500-\u25ff]|(?<!\w):[a-z_]{1,30}:(?!\w)/gu;
 
 /** A line without its markdown, HTML, emoji, struck-out words, code and quotations. */
 export function plain(line: string): string {
   const text = line
     .normalize("NFKC")
     .replace(struck, "")
-    .replace(/&nbsp;/g, " ")
-    .replace(/<(\w{0,20}(?:verdict|result|status|decision))>/gi, "$1: ")
+    .replace(/\]\([^()\s]{0,200}\)/g, "]")
+    .replace(/&nbsp;|[【】「」]|\[![A-Z]+\]/g, " ")
+    .replace(/<(\w{0,20}(?:verdict|result|status|decision))(?: value="(\w+)" ?\/?)?>/gi, "$1: $2")
     .replace(/<\/?(?!PASS|FAIL)[a-zA-Z][\w-]{0,30}(?: [^<>]{0,200})?>|\\(?:boxed|text|textbf)(?=\{)/g, "")
     .replace(decoration, " ")
     .replace(/^[\s>#]*(?:(?:[-*+•◦–]|\d{1,3}[.)])\s+(?:\[x\])?)?/i, "")
-    .replace(/\*+|(?<![a-z\d])_+|(?<!_)_+(?![a-z\d_])|[[\]{}$\\【】「」]/gi, "")
+    .replace(/\*+|(?<![a-z\d])_+|(?<!_)_+(?![a-z\d_])|[[\]{}$\\]/gi, "")
     .replace(/\s+/g, " ")
-    .replace(/^[ =#—–-]+|(?<![ =#-])[ =#-]+$/g, "");
+    .replace(/^[ =#—–-]+|(?<![ =#-])[ =#-]+$/g, "")
+    .replace(/^[(<]([A-Z]+)[)>]/, "$1");
   return text.replace(span, (whole, _ticks, code, double, single, offset: number) => {
     const inner: string = code ?? double ?? single;
     const isValue = /^[\w -]{1,20}$/.test(inner) && /[:=] ?$/.test(text.slice(Math.max(0, offset - 2), offset));

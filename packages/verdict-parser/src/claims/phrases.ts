@@ -1,0 +1,122 @@
+/** The English that tells a verdict from a mention of one. */
+
+/** A pattern for any of the comma-separated phrases, themselves patterns, at the start of a text. */
+const startsWith = (phrases: string, end = "\\b"): RegExp =>
+  new RegExp(`^(?:${phrases.trim().split(/,\s+/).join("|").replaceAll("'", "['’]")})${end}`, "i");
+
+// What follows the verdict word
+
+/** "FAIL because…" */
+export const joinedReason = startsWith(`because, since, due to, owing to, with, overall, after, despite, but, though,
+  although, from me, as (?:is|written|the|it), for (?:now|this|the|me|merge), on (?:the|this|security|correctness)`);
+
+/** "PASS means…" */
+export const mention =
+  startsWith(`is, isn't, was, are, has, means?, would, will, should, could, can, cannot, may, might,
+  must, does, requires?, needs?, or, and, vs, seems?, here, only (?:if|when|applies|means), when, in, to, count, rate, lines?, cases?, verdicts?,
+  status, appears?, indicates?, criteria, applies, depends, results?, output, gets?, \\w+ (?:is|are|was|were)(?= )`);
+
+/** "PASS, assuming…" */
+export const condition =
+  startsWith(`(?:but |only |and only ){0,2}(?:if(?! anything| you (?:want|like)), unless, assuming,
+  provid(?:ed|ing) (?:that|the|you|it|this|all|they|no|Quoted), as long as, so long as, once, subject to, contingent,
+  pending(?! \\w+ (?:is|are) ), conditional(?:ly| on), depending, on (?:the )?condition, with conditions,
+  after (?:you|fixing|addressing))`);
+
+/** "With that fixed, this is a PASS." */
+export const supposition = startsWith(
+  "if, once, when, with, without, after (?:that|you|fixing|the fix), unless, otherwise, before, were, had",
+);
+
+/** "PASS (probably)" and "PASS. No, wait" */
+export const doubt = startsWith(
+  `(?:but )?(?:probably, maybe, perhaps, possibly, likely, tentative(?:ly)?, provisional(?:ly)?, preliminary, not,
+  or not, I (?:think|guess|suppose), (?:I'm |I am )?(?:not sure|unsure), (?:no\\W* )?wait, scratch that, actually\\W* no, not really)`,
+  "(?=[).,?!]|$)",
+);
+
+/** "LGTM, but this must be fixed first" */
+export const demand =
+  /\b(?:but|except|however)\b[^.]{0,200}\b(?:must be fixed|must fix|before (?:you )?merg|needs? to be fixed|(?<!not a )blocker)/i;
+
+/** "FAIL if any issue is found" */
+export const legend =
+  /^(?:otherwise\W*$|means (?:that|no|the|at|there) |use (?:this|when|if) )|^(?:if|when(?= (?:any|there|no|all|you|the (?:code|change)) )) (?:not\W*$|[^,]{0,60}\b(?:issues?|problems?|bugs?|defects?|concerns?|(?:in)?correct|wrong|fine|good|safe)\b[^,]{0,30}$)/i;
+
+/** "Passed: 12" and "FAIL: TestLogin" */
+export const toolOutput = new RegExp(
+  [
+    /^\d+(?:%|\/(?!10\b)\d+)?(?: tests?)?(?:[,;|)]| (?:passed|failed|skipped)| [Ff]ail\w*:|\.?$)/,
+    /^(?:Test[A-Z]|test_|\S+[._](?:test|spec)\.|\S+\.py::)\S*(?: \(.*)?$/,
+    /^(?:true|false|none|no)\W*$/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+/** "OK, no issues" */
+export const approval =
+  startsWith(`no(?:thing)? (?!diff|code|change was|file)\\w+, looks? (?:good|fine|correct|right), all good,
+  the (?:change|code|fix|patch) (?:is|looks) (?:correct|fine|good|safe), to merge`);
+
+/** "Blocked: I cannot read the diff" */
+export const noReview =
+  startsWith(`let me(?! know), I'll, I will, I need (?:to|the|more), please (?:send|share|provide|paste),
+  (?:I )?(?:can't|cannot|could ?n[o']t|(?:am |was )?unable to) (?:review|connect|complete|(?:see|read|open|access) (?:the|this|your) (?:diff|file|change|code|patch|repo)),
+  (?:the )?sandbox (?:denied|blocked), (?:the )?(?:request|connection) timed out, rate limit(?:ed| exceeded), no diff, error(?=:)`);
+
+/** "Failed, retried and cancelled jobs share a table, which I cannot see" */
+export const cannotJudge = /\bI (?:can['’]?t|cannot|could ?n[o']t) (?:see|tell|judge)\b(?! (?:any|anything|a|how)\b)/;
+
+// What comes before it
+
+/** "Verdict: probably PASS" */
+export const hedge = startsWith(
+  `probably, maybe, perhaps, possibly, likely, tentative(?:ly)?, provisional(?:ly)?, conditional(?:ly)?, partial(?:ly)?,
+  leaning(?: towards?)?, not`,
+  "(?: an?)? ",
+);
+
+/** "Verdict: still a FAIL" */
+export const emphasis = /^(?:still |an? |clear |definite |hard |strong ){1,2}/i;
+
+/** "On reflection, FAIL" */
+export const opener = startsWith(
+  `(?:(?:so, ok, okay, no, wait, hmm, actually, therefore, thus, hence, overall, in short, in summary, in conclusion,
+  on balance, on reflection, on second thoughts?, on a second look, correction, edit, update, sorry, make that, still,
+  all in all, bottom line, given (?:that|this|the above))[,:]? ){1,3}`,
+  "",
+);
+
+/** "This is a FAIL" and "I'd mark it as PASS" */
+export const ownWords = startsWith(
+  `(?:this|it|that|the (?=change|patch))(?: ?(?:change|patch|diff|one))?(?: is|'s| gets| should be| has to be)(?: still| therefore| actually| now)?,
+  I(?:'d|'ll|'m| would| will| am| have to| must)? (?:say|vote|go(?:ing)? with),
+  (?:I(?:'d|'ll|'m| would| will| am| have to| must)? )?(?:mark|rate?|call|give?|change?)(?:ing)?(?: (?:this|it|my verdict)(?: change| patch| one)?)?(?: as| to)?`,
+  "(?: an?)?(?: clear)? ",
+);
+
+// The lines around it
+
+/** "The old code printed:" */
+export const reportsOthers =
+  /\b(?:print(?:s|ed)|outputs?|logs?|logged|said|says|wrote|reads|shows|showed|returns?|returned|responds?|reports|reported|contains?|emits?|gave|gives|claims?|previous|prior|earlier|last (?:round|review|time)|example|format|template|fixture|schema|instructions?|asked|(?:reply|respond|answer) with|one of|either|options|expected|[sw]h?ould (?:be|look|say))\b/i;
+
+/** "## Previous review" */
+export const othersHeading = startsWith("previous, prior, earlier, example, test output, expected");
+
+/** "Here is my review of the log change:" */
+export const ownIntroduction =
+  /^here(?: is|['’]s) (?:my|the) (?:\w+ )?(?:review|verdict|result|assessment|json)|\b(?:requested|required) (?:format|schema):$|\bmy (?:final |new )?verdict(?: is)?:$/i;
+
+/** "Tests:" */
+export const checkName = startsWith(
+  `(?:unit )?tests?(?: results?| run| suite)?, lint(?:er|ing)?, build, ci, types?(?: ?check)?, style, security, performance,
+  formatting, docs, readability, checks?, checklist, before, after`,
+  ":?$",
+);
+
+/** "That is only the test output", or the line that ends Go's. */
+export const disowns = startsWith(`ok \\S+ [\\d.]+s, exit status \\d+,
+  (?:that|this|the above|the line above)(?: line| text)?(?: is|'s| was| comes| came)(?: only| just)?(?: from)? (?:not my verdict,
+  what the \\w+(?: \\w+)? (?:said|says|printed|prints), (?:the|my) (?:test(?: runner)?(?:'s)? output|(?:earlier|previous) (?:verdict|review)))`);

@@ -3,10 +3,12 @@ import { maskSpans, type Span } from "./secrets/span.ts";
 
 const words = /[\p{L}\p{N}]+/gu;
 const linePrefix = /^(?:\s*\d+[\t→]|[^\s:]+:\d+:)?[\s+#-]*(?:export )?/;
-const setting = /^["']?[\w./:@-]{1,100}?["']?\s{0,40}(?:=|:(?!\/\/))(.*)$/;
-const innerValue = /"([^"]+)"(?!\s?:)|'([^']+)'|=([^\s"'&;]+)|>([^<>]+)<\/|(\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+)/gu;
+const setting = /^["']?[\p{L}\d_./:@-]{1,100}?["']?\s{0,40}(?:=|:(?!\/\/))(.*)$/u;
+// A quoted key (skipped), a quoted or assigned value, an element's text, or a name inside a sentence.
+const innerValue =
+  /"[^"]*"(?= ?:)|"([^"]*)"|'([^']*)'|[=:]([^\s"'&;,{}=:@/]+)|>([^<>]+)<\/|(?<=\p{L},? )(\p{Lu}\p{Ll}{2,})/gu;
 const commonplace = /^(?:true|false|null|none|yes|off)$/;
-const symbol = /[!@#$%^&*+?~]/;
+const symbol = /[!@#$%^&+~]/;
 const phraseWords = 3;
 const fragmentLength = 6;
 
@@ -34,6 +36,7 @@ export class KnownValues {
   addValuesIn(line: string): void {
     for (const match of line.matchAll(innerValue)) this.#add(match.slice(1).join(""));
     for (const word of line.split(/\s+/)) if (/[\d@]/.test(word)) this.#add(word);
+    for (const [host] of line.matchAll(/(?<=@|\/\/)[\w.-]+/g)) this.#add(host);
     for (const [word] of line.matchAll(words))
       if (word.length >= 16 || (word.length >= fragmentLength && /\d/.test(word))) this.#add(word);
   }
@@ -53,15 +56,9 @@ export class KnownValues {
     for (const { 0: written, index } of text.matchAll(words)) {
       const word = written.toLowerCase();
       if (recent.push({ word, start: index }) > phraseWords) recent.shift();
-      const first = recent.find((_, from) =>
-        this.#phrases.has(
-          recent
-            .slice(from)
-            .map((item) => item.word)
-            .join(" "),
-        ),
-      );
-      const isGlued = text[index - 1] === "-" && this.#phrases.has(word.slice(1));
+      const first = recent.find((_, from) => this.#phrases.has(phraseOf(recent.slice(from))));
+      // The letter of `-p` or `\n` can stick to a value.
+      const isGlued = /[-\\]/.test(text[index - 1] ?? "") && this.#phrases.has(word.slice(1));
       if (first || isGlued || fragmentsOf(word).some((fragment) => this.#fragments.has(fragment))) {
         spans.push(withSymbols(text, first?.start ?? index, index + written.length));
       }
@@ -79,6 +76,8 @@ export class KnownValues {
     for (const fragment of parts.flatMap(fragmentsOf)) this.#fragments.add(fragment);
   }
 }
+
+const phraseOf = (run: { word: string }[]): string => run.map(({ word }) => word).join(" ");
 
 function fragmentsOf(word: string): string[] {
   if (word.length < fragmentLength || !/\d/.test(word)) return [];

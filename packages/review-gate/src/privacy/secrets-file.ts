@@ -1,6 +1,6 @@
 const template =
-  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.|$)|^(?:example|sample|template)[._-]/;
-const sourceOrProse = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|md|mdx|html)$/;
+  /[._-](?:example|sample|template|tmpl|tpl|dist|defaults?|schema)(?:\.(?!local$)\w+)?$|^(?:example|sample|template)[._-]/;
+const sourceOrProse = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|c|cpp|h|cs|md|mdx|html)$/;
 const backup = /(?:\.(?:bak|backup|old|orig|save|swp|tmp|copy|\d+)|~| copy)+$/;
 const publicKey =
   /\.pub$|(?:^|[._-])(?:public|pub|pubkey|publickey|cert|certs|cacert|certificate|ca|chain|fullchain|csr)(?:[._-]key|[._-]bundle)?\.(?:pem|key|asc|der)$/;
@@ -20,7 +20,10 @@ const secretPaths =
 /** Whether the path names a file whose purpose is to hold secrets. Templates and public keys do not. */
 export function isSecretsFile(path: string): boolean {
   const normal = path.toLowerCase().replace(/[\\/]+(?:\.[\\/]+)*/g, "/");
-  const name = normal.slice(normal.lastIndexOf("/") + 1).replace(backup, "");
+  const name = normal
+    .slice(normal.lastIndexOf("/") + 1)
+    .slice(-255)
+    .replace(backup, "");
   if (
     template.test(name) ||
     sourceOrProse.test(name) ||

@@ -8,7 +8,7 @@ const flag = (commands: string, option: string) =>
 
 // In each pattern the last group that matched is the secret.
 const places = [
-  /:\\?\/\\?\/[^\s:/"'`]{0,100}:(?!\d{1,5}[/?#])([^\s"`<>/]{1,200}|[\w+/=]{1,100})(?=@[\w[${%/-])/g,
+  /:\\?\/\\?\/[^\s:/"'`(]{0,100}:(?!\d{1,5}[/?#])([^\s"`<>/]{1,200}|[\w+/=]{1,100})(?=@[\w[${%/-])/g,
   /:\/\/((?=[a-z_-]{0,40}\d)[\w-]{20,200})(?=(?::x-oauth-basic|:)?@)/gi,
   /\b\w{1,40}:([^\s"'`:]{1,100})(?=@(?:tcp|unix)\()|jdbc:oracle:\w+:\w+\/([^\s@]{1,100})(?=@)/g,
   /[?&;](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16,})/gi,
@@ -18,8 +18,11 @@ const places = [
   /\b(?:identified (?:with \w+ )?by|(?:with|encrypted|login|(?:user|role) \S{1,64}) password) '([^'\n]+)/gi,
   /\b(?:login \S{1,100}\s{1,20}password|requirepass|masterauth) ((?=\S{0,40}\d)\S+|\S+$)/gm,
   /\b(?:auth ?= ?|HTTP(?:Basic|Digest)Auth|[sS]etBasicAuth|NetworkCredential|\.login|\.auth)\(["'][^"'\n]{0,100}["'], ?["']([^"'\n]+)/g,
+  /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|[\w.]{1,60})|createHmac\(["']\w+["']), ?["']([^"'\n]+)/g,
   flag("mysql\\w*|mariadb[\\w-]*|7za?", "-p"),
   flag("sshpass|mongo\\w*|(?:docker|podman|az|oc|cf|registry) login", "-p ?"),
+  flag("htpasswd", String.raw`-\w*b\w* \S+ \S+ `),
+  /\bConvertTo-SecureString (?:-String )?["']([^"'\n]+)/g,
   flag("redis-cli", "-a "),
   flag("sqlcmd|zip|unzip|mosquitto_[ps]ub", "-P "),
   flag("ldap(?:search|add|modify)", "-w "),

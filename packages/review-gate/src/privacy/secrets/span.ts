@@ -1,6 +1,6 @@
 export type Span = [start: number, end: number];
 
-export const MASK = "[masked]";
+const MASK = "[masked]";
 
 /** Masks the spans, which may overlap, and keeps the line breaks inside them. */
 export function maskSpans(text: string, spans: Span[]): string {

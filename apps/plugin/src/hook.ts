@@ -1,0 +1,4 @@
+import { serve } from "@reflexkit/hook-sdk/node";
+import { plugin } from "./plugin.ts";
+
+await serve(plugin);

@@ -1,0 +1,38 @@
+import { createHooks, tellUser } from "@reflexkit/hook-sdk";
+import { describeFindings } from "@reflexkit/review-gate";
+import { readDecisions } from "./guard/decision-log.ts";
+import { lastSession } from "./last-session.ts";
+import { settingsNotice, tellFaultOnce } from "./notices.ts";
+import { openProject, type Project } from "./project.ts";
+import { reflectHooks } from "./reflect/hooks.ts";
+import { openGate } from "./review/gate.ts";
+import { reviewHooks } from "./review/hooks.ts";
+
+const MOST_HELD_CALLS = 20;
+
+/** Everything but the guard, which has a smaller program of its own. At Stop, review runs before reflect. */
+export const plugin = createHooks({ onFault: tellFaultOnce })
+  .on("SessionStart", { name: "settings" }, async ({ session_id }, context) => {
+    const notice = await settingsNotice(await openProject(context), session_id);
+    return notice !== undefined && tellUser(notice);
+  })
+  .on("SessionStart", { name: "state" }, async (_input, context) =>
+    lastSession(await openProject(context)).set(Date.now()),
+  )
+  .mount(reviewHooks({ openProject }))
+  .mount(reflectHooks({ openProject, evidence: [openFindings, heldCalls] }));
+
+async function openFindings(project: Project): Promise<string | undefined> {
+  const findings = await openGate(project).findings();
+  return findings.length > 0 ? describeFindings(findings) : undefined;
+}
+
+async function heldCalls(project: Project, sessionId: string, since: number): Promise<string | undefined> {
+  const held = (await readDecisions(project))
+    .filter(
+      ({ session, at, outcome }) => session === sessionId && at >= since && !["passed", "advised"].includes(outcome),
+    )
+    .slice(-MOST_HELD_CALLS)
+    .map(({ outcome, rules, call }) => `- ${outcome} by ${rules[0] ?? "a limit"}: ${JSON.stringify(call)}`);
+  return held.length > 0 ? ["Calls that the guard held in this turn:", ...held].join("\n") : undefined;
+}

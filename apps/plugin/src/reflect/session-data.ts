@@ -1,0 +1,23 @@
+import type { Store } from "@reflexkit/session-store";
+
+interface Entry {
+  timestamp: string;
+  hookType: string;
+  payload: unknown;
+}
+
+const MAX_TEXT_LENGTH = 10_000;
+
+/** Records a hook's input, with secrets masked, and returns the session's entries so far. */
+export async function recordForDebugging(
+  input: { session_id: string; hook_event_name: string },
+  store: Store,
+): Promise<Entry[]> {
+  const { maskSecrets } = await import("@reflexkit/review-gate/mask");
+  const payload: unknown = JSON.parse(JSON.stringify(input), (_key, value: unknown) =>
+    typeof value === "string" ? maskSecrets(value).slice(0, MAX_TEXT_LENGTH) : value,
+  );
+  const log = store.session(input.session_id).log<Entry>("session-data", { maxRecords: 100 });
+  await log.append({ timestamp: new Date().toISOString(), hookType: input.hook_event_name, payload });
+  return log.read();
+}

@@ -1,0 +1,49 @@
+import { posix } from "node:path";
+import { build } from "esbuild";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { filesMatching, libraries, read, root } from "./support/repository.ts";
+
+const importsOf = (file) =>
+  ts
+    .preProcessFile(read(file))
+    .importedFiles.map(({ fileName }) =>
+      fileName.startsWith(".") ? posix.join(posix.dirname(file), fileName) : fileName,
+    );
+const importsUnder = (folder) => filesMatching(`${folder}/*.ts`).flatMap(importsOf);
+
+test.each(libraries)("%s builds only on the libraries that the architecture allows", (library) => {
+  const others = importsUnder(`packages/${library}/src`)
+    .map((path) => /^(?:@reflexkit|packages|apps)\/([^/]+)/.exec(path)?.[1])
+    .filter((name) => name && name !== library);
+  expect([...new Set(others)].sort()).toEqual(library === "review-gate" ? ["session-store", "verdict-parser"] : []);
+});
+
+test.each(["hook-sdk", "session-store", "rule-engine", "verdict-parser"])(
+  "the core of %s needs nothing of Node",
+  async (library) => {
+    const { metafile } = await build({
+      entryPoints: [`packages/${library}/src/index.ts`],
+      absWorkingDir: root,
+      bundle: true,
+      write: false,
+      metafile: true,
+      format: "esm",
+      platform: "neutral",
+      mainFields: ["module", "main"],
+      external: ["node:*"],
+    });
+    expect(Object.values(metafile.outputs).flatMap(({ imports }) => imports)).toEqual([]);
+  },
+);
+
+test.each(["guard", "review", "reflect"])("the plugin's %s imports no other feature, nor the wiring", (feature) => {
+  const foreign = importsUnder(`apps/plugin/src/${feature}`).filter(
+    (path) => /^apps\/plugin\/src\/(?:guard|review|reflect|cli|plugin)\b/.test(path) && !path.includes(`/${feature}/`),
+  );
+  expect(foreign).toEqual([]);
+});
+
+test("the plugin reaches the libraries through their public entries only", () => {
+  expect(importsUnder("apps/plugin/src").filter((path) => path.startsWith("packages/"))).toEqual([]);
+});

@@ -19,8 +19,8 @@ export function toolInputOf(event: CallEvent, cwd: string, home: string | undefi
 
 /** Whether another mod or hook changed an argument after it was judged. Defaults that the host adds do not count. */
 export function wasRewritten(judged: Fields, final: Fields): boolean {
-  // An MCP tool's own arguments of these names are hidden by the host's keys until now.
-  const names = [...Object.keys(judged), "tool", "tool_use_id", "agentId"];
+  // An added `path` moves a search. An MCP tool's own arguments of the other names were hidden by the host's keys.
+  const names = [...Object.keys(judged), "path", "tool", "tool_use_id", "agentId"];
   return names.some((name) => spell(judged[name]) !== spell(final[name]));
 }
 
@@ -29,8 +29,8 @@ const spell = (value: unknown) => (typeof value === "string" ? value : JSON.stri
 
 function absolute(path: string, cwd: string, home = "~"): string {
   const expanded = path.replace(/^~(?=$|\/)/, () => home);
-  const whole = /^(?:[A-Za-z]:)?[\\/]/.test(expanded) ? expanded : `${cwd}/${expanded}`;
   const isWindows = !cwd.startsWith("/");
+  const whole = (isWindows ? /^(?:[A-Za-z]:)?[\\/]/ : /^\//).test(expanded) ? expanded : `${cwd}/${expanded}`;
   const [root = "", ...names] = whole.split(isWindows ? /(?<!^)[\\/]/ : "/");
   const kept: string[] = [];
   for (const name of names) {

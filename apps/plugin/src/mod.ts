@@ -7,11 +7,8 @@ const REFRESH_MS = 2000;
 
 /** What the plugin shows where mods load. None of it is on the path of a tool call. */
 export function register(on: On): void {
-  on("session.start", { isInteractive: true }, async ($, event, next) => {
-    showReviews($);
-    return next(event);
-  });
   on("session.start", {}, async ($, event, next) => {
+    showReviews($);
     const description = "Show the rules in force, recent decisions and open findings";
     await $.command.register({ name: "reflex", description, immediate: true });
     return next(event);

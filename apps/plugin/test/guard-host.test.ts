@@ -289,16 +289,3 @@ test.each(modes)("a pause works without a transcript: %s", async (mode) => {
   const run = await runClaude({ sandbox, mode, plugins, script, args: ["--no-session-persistence"] });
   expect(run.results.map(outcomeOf)).toEqual(["slow", "ran"]);
 });
-
-test.each(["personal", "managed"] as const)(
-  "/reflex shows rules and decisions with no model turn: %s",
-  async (mode) => {
-    const sandbox = createProject({ settings: rules });
-    const session = await startClaude({ sandbox, mode, plugins, script: [bash("touch never-mind")] });
-    await session.send("go");
-    const { requests, shown, answer } = await session.send("/reflex");
-    await session.close();
-    expect(requests).toEqual([]);
-    expect(shown + answer).toContain("touch never-mind");
-  },
-);

@@ -6,7 +6,6 @@ export interface Engine {
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
-    model(): Promise<string>;
     info(): Promise<{ transcriptPath: string; promptId?: string; agentType?: string }>;
     messages(query: { as: "api"; agentId?: string }): Promise<Message[] | { deny: string }>;
   };

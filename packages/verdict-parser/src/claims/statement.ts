@@ -16,7 +16,7 @@ const keySign = ` ?(?:[-=]>|[:=—–→|?-]{1,2}|,(?= [A-Z]{2})) ?| (?:is|remai
 const keySeparator = new RegExp(String.raw`^${keyAside}(?:${keySign}| (?=[A-Z]{2}|passed\W*$))`);
 const anotherReview = /\b(?:previous|prior|earlier|last|old|before|example|expected)\b/i;
 const hereIs = /^here(?: is|['’]s) /i;
-const answeredChoice = /^pass ?(?:\/|or) ?fail ?[:?] /i;
+const answeredChoice = /^(?:[\w ]{1,40} (?=.{9,14}[:?] \w+\.?$))?pass ?(?:\/|or) ?fail ?[:?] /i;
 
 /** Every sentence of a plain line that states a verdict. */
 export function readStatements(line: string, vocabulary: Vocabulary, support: Support): Statement[] {

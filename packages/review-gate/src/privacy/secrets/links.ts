@@ -18,7 +18,7 @@ const secondArgument = /\\?["'], ?(?:default=)?/y;
 const option = /^--(?!no-|ask-|with-).*\w$/;
 const optionValue = /["'], ?(?=["'][^-])| +(?![-=])/y;
 const directive = /\b(?:ENV|ARG|setenv|setx|set(?: -\w+)?|define) +(?:\S*[.:/])?$/;
-const notAssigned = /(?:\? ["']|typeof [\w.]*|case ["'])$/;
+const notAssigned = /(?:\? ?["']|typeof [\w.]*|case ["'])$/;
 
 /** The text at `position` that joins the name before it to a value, in any of the usual languages. */
 export function linkAt(text: string, position: number, name: string, before: string): string | undefined {

@@ -26,5 +26,9 @@ const token = new RegExp(
   "g",
 );
 
+// Compiling the formats takes longer than masking a usual command, which has no word this long.
+const mayHoldToken = /[\w-]{14}|hook|Q~/;
+
 /** Tokens that are known by their shape. */
-export const findTokens = (text: string): Span[] => Array.from(text.matchAll(token), tailSpan);
+export const findTokens = (text: string): Span[] =>
+  mayHoldToken.test(text) ? Array.from(text.matchAll(token), tailSpan) : [];

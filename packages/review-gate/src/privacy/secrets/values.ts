@@ -9,12 +9,13 @@ const location = /^(?:\.{0,2}\/|~\/)[a-z\d_./-]+$|^https?:\/\/|^[\w./-]+\.(?:pem
 const versionOrColour = /^[~^]?\d{1,3}(?:\.\d{1,3}){2,}$|^#[a-f\d]{6}$/i;
 const hashOrId = /^(?:[a-f\d]{40}|[a-f\d]{64}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|sha\d+[-:].*)$/i;
 const technical =
-  /(?:base|sha|utf|u?int|float|aes|oauth|ipv|\b(?:[uifvx]|[hre]s|md))-?\d{1,3}|s3(?![a-z\d])|ec2|k8s|i18n/gi;
+  /(?:base|win|sha|utf|u?int|float|aes|oauth|ipv|\b(?:[uifvx]|[hre]s|md))-?\d{1,3}|s3(?![a-z\d])|ec2|k8s|i18n/gi;
 
 const secretTerm = /pass ?(?:word|phrase)|secret|token|key|credential/i;
 /** How the passwords that people invent start, as in "mySuperSecret". */
 export const madeUp = /^(?:my|super|very|top|ultra|change)/i;
-const stateWord = /^(?:required|optional|hidden|text|boolean|number|object|function|include|omit|default)$/;
+const stateWord =
+  /^(?:required|optional|hidden|text|boolean|number|object|function|include|omit|default|passed|(?:not )?ok)$/;
 const message = /^(?:Must|Please|Enter|Invalid|Required|Too|At least) |^[^\d ]* \D*[.:?] ?$/;
 const nameOfSecret =
   /^[A-Z_]+_[A-Z]+$|^[a-z]+(?:[A-Z][a-z]+)+$|^[xX]-|^(?:[a-z]+\.)+\w+$|^_?[A-Z][A-Za-z]+(?:Key|Token)$/;
@@ -32,7 +33,7 @@ export function isSecretLiteral(value: string, suspicion: Suspicion): boolean {
   if (suspicion === "sure") return !isLabel(value);
   if (/[\s(){}[\]<>\\]/.test(value)) return false;
   if (suspicion === "possible") return isRandom(value) && !hashOrId.test(value);
-  const isNoWord = /[a-z]{16}|[A-Z]{16}/.test(value) || (value.length >= 6 && hasDigits(value));
+  const isNoWord = /^[\w-]{0,20}(?:[a-z]{16}|[A-Z]{16})[\w-]*$/.test(value) || (value.length >= 6 && hasDigits(value));
   return isNoWord || isRandom(value) || (value.includes("secret") && !isLabel(value));
 }
 

@@ -6,6 +6,7 @@ import { namesWithheld } from "./content/mentions.ts";
 import { Screen } from "./content/screen.ts";
 import type { SessionContext } from "./context.ts";
 import type { Purpose } from "./options.ts";
+import { KnownValues } from "./privacy/known-values.ts";
 import { maskSecrets } from "./privacy/mask.ts";
 import { excerptTranscript, type ToolCall, type TranscriptEntry } from "./privacy/transcript.ts";
 import type { Advice } from "./results.ts";
@@ -31,6 +32,7 @@ const MODES = {
 const MAX_INPUT_CHARS = 6000;
 const MAX_TRANSCRIPT_CHARS = 40_000;
 const MAX_ANSWER_CHARS = 6000;
+const MAX_KNOWN_CHARS = 500_000;
 
 export interface Thought {
   thought: string;
@@ -54,11 +56,11 @@ export interface Conversation {
 
 export async function advise(context: SessionContext, { thought, signal }: Thought): Promise<Advice> {
   if (!thought.trim()) return {};
-  const screen = await screenFor(context, [context.root]);
+  const clean = await cleanerFor(context);
   const request = (await context.turn.get()).requests.at(-1) ?? "";
   return consult(context, "advice", signal, [
-    ["The user's request", screen.text(request)],
-    ["The thought", shorten(screen.text(thought), MAX_INPUT_CHARS)],
+    ["The user's request", clean(request)],
+    ["The thought", shorten(clean(thought), MAX_INPUT_CHARS)],
   ]);
 }
 
@@ -75,10 +77,10 @@ export async function diagnose(context: SessionContext, failed: FailedCommand): 
   });
   if (!isNew) return {};
 
-  const screen = await screenFor(context, [context.root]);
+  const clean = await cleanerFor(context);
   const advice = await consult(context, "diagnosis", signal, [
-    ["The command", shorten(screen.text(command), MAX_INPUT_CHARS / 3)],
-    ["Its output", shorten(screen.text(output), MAX_INPUT_CHARS)],
+    ["The command", shorten(clean(command), MAX_INPUT_CHARS / 3)],
+    ["Its output", shorten(clean(output), MAX_INPUT_CHARS)],
   ]);
   if (advice.notice) await context.outbox.set(advice.notice.id, { ...advice.notice, findings: [] });
   return advice;
@@ -89,15 +91,27 @@ export async function summarize(
   { entries, isWithheld, signal }: Conversation,
 ): Promise<Advice> {
   await context.summary.set({});
-  const screen = await screenFor(context, [context.root]);
+  const [screen, clean] = await Promise.all([Screen.open(context), cleanerFor(context)]);
   const excerpt = await excerptTranscript(entries, {
     maxChars: MAX_TRANSCRIPT_CHARS,
     isWithheld: async (call) => (await isWithheld?.(call)) || namesWithheld(screen, context.project, call.input),
   });
   if (!excerpt.trim()) return {};
-  const advice = await consult(context, "summary", signal, [["The conversation", screen.text(excerpt)]]);
+  const advice = await consult(context, "summary", signal, [["The conversation", clean(excerpt)]]);
   await context.summary.set({ text: advice.notice?.text });
   return advice;
+}
+
+/** Prose and output quote values rather than lines, and unlike code can bear losing a word too many. */
+async function cleanerFor(context: SessionContext): Promise<(text: string) => string> {
+  const screen = await screenFor(context, [context.root]);
+  const known = new KnownValues();
+  let room = MAX_KNOWN_CHARS;
+  for (const text of screen.texts.toSorted((a, b) => a.length - b.length)) {
+    known.addContent(text.slice(0, room));
+    room = Math.max(room - text.length, 0);
+  }
+  return (text) => known.mask(screen.text(text));
 }
 
 async function consult(

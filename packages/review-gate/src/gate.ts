@@ -10,6 +10,7 @@ import type { ReviewOptions } from "./review/on-demand.ts";
 import type { StopOptions } from "./review/stop.ts";
 import { mutate } from "./state.ts";
 import { noteEdit, type ToolEdit } from "./turn/edit.ts";
+import type { Interruption } from "./turn/end.ts";
 import { startTurn, type TurnStart } from "./turn/start.ts";
 
 export interface Gate {
@@ -27,8 +28,8 @@ export interface Gate {
 /** One agent's conversation. Each call may come from another process. */
 export interface GateSession {
   startTurn(start: TurnStart): Promise<void>;
-  /** Ends a turn without a stop. Pass `running` if the agent was at work, though its last stop was let through. */
-  interrupt(options?: { running?: boolean }): Promise<void>;
+  /** Ends a turn without a stop. */
+  interrupt(interruption?: Interruption): Promise<void>;
   noteEdit(edit: ToolEdit): Promise<void>;
   /** Call it after each edit. It gives nothing if a later edit or a stop takes over. */
   reviewWhenQuiet(options?: { signal?: AbortSignal }): Promise<Advice>;

@@ -19,5 +19,6 @@ export type { ReviewOptions } from "./review/on-demand.ts";
 export type { StopOptions } from "./review/stop.ts";
 export { DEFAULT_SETTINGS, type GateSettings } from "./settings.ts";
 export type { ToolEdit } from "./turn/edit.ts";
+export type { Interruption } from "./turn/end.ts";
 export type { TurnStart } from "./turn/start.ts";
 export { describeFindings } from "./wording.ts";

@@ -49,6 +49,7 @@ export interface Edit {
 export interface Turn {
   startedAt: number;
   activeAt: number;
+  promptedAt?: number;
   ended: boolean;
   /** A prompt came while it ran. The host may take that up after the turn's end, without another start. */
   queued?: boolean;

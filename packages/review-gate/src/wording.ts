@@ -25,9 +25,10 @@ export function notice(title: string, said: string, line: string, after: string[
 
 export function reviewNotice(account: Account & { opinion: string }): Notice {
   const { verdict, files, opinion, findings } = account;
-  const title = `Review of ${listed(files, 10)}, as of the time of the review: ${verdict}`;
+  const caveat = verdict === "FAIL" ? "It is about the files as they were when the review began." : "";
+  const title = `Review of ${listed(files, 10)}: ${verdict}`;
   return {
-    ...notice(title, opinion.slice(0, 2000), headline(account), [findingList(findings), gapsOf(account, 20)]),
+    ...notice(title, opinion.slice(0, 2000), headline(account), [findingList(findings), caveat, gapsOf(account, 20)]),
     verdict,
   };
 }

@@ -43,9 +43,9 @@ test.each([
 });
 
 test("a command that only mentions process.env is diagnosed, with the values of secrets files struck out", async () => {
-  const p = project({ ".env": "APP_KEY=zebra4711fish\n" });
-  await p.session().diagnose({ command: "node -p process.env", output: "rejected zebra4711fish" });
-  expect(p.prompts[0]).toContain("rejected [withheld]");
+  const p = project({ ".env": "APP_KEY=zebra4711fish\nREGION=plum-orchard\n" });
+  await p.session().diagnose({ command: "node -p process.env", output: "rejected zebra4711fish in plum-orchard" });
+  expect(p.prompts[0]).toContain("rejected [withheld] in [masked]");
 });
 
 test("a summary is handed back once, and holds nothing of a withheld file", async () => {

@@ -19,6 +19,8 @@ export class Screen {
   readonly #prints = new Map<string, Print>();
   readonly #printsByLine = new Map<number, Print[]>();
   readonly #values = new Set<string>();
+  /** The withheld texts that were learnt from files. */
+  readonly texts: string[] = [];
 
   private constructor(context: Context) {
     this.#context = context;
@@ -46,6 +48,7 @@ export class Screen {
     if (!text.trim()) return [];
     const print = { path, version, lines: [...new Set(lineHashes(text))] };
     this.#add(print);
+    this.texts.push(text);
     if (!isSecretsFile(path)) return [print];
     for (const [, value = ""] of text.matchAll(SECRET_ASSIGNMENT)) {
       // A word such as "postgres" would be struck from ordinary code.

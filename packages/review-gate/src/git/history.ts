@@ -16,42 +16,77 @@ export interface History {
   committed: string[];
   /** What checkouts, pulls, merges, rebases and stashes may have brought in, in order. */
   arrivals: Arrival[];
+  /** The newest branches that HEAD does not contain. */
+  branches: string[];
+  /** The paths that were committed only to such a branch, with its tip. */
+  shelved: Map<string, string>;
 }
 
-const WRITES_A_COMMIT = /^(commit|am)\b/;
+const WRITES_A_COMMIT = /^(commit|am)\b|\(continue\)$/;
 
 export async function historySince(checkout: Checkout, baseline: Baseline, head: string | undefined): Promise<History> {
   const { root } = checkout;
-  const own: string[] = [];
-  const arrivals: Arrival[] = [];
-  for (const { from, to, action } of await movesOf(checkout, baseline, head)) {
-    const last = arrivals.at(-1);
-    if (action === "commit (merge)") arrivals.push(...(await merged(root, from, `${to}^2`)));
-    if (WRITES_A_COMMIT.test(action)) own.push(to);
-    // Only the net effect counts: a rebase takes the agent's commits away and brings them back.
-    else if (last && last.to === from) last.to = to;
-    else arrivals.push({ from, to });
-  }
+  const { own, arrivals } = await sortMoves(root, await movesOf(checkout, baseline, head));
 
   // A popped stash has left the list. One that was only applied is most likely the newest.
   const left = stashesOf(checkout);
   const stashes = baseline.stashes.filter((stash, index, all) => !left.includes(stash) || index >= all.length - 2);
-  const [merging, picking, stashed, committed] = await Promise.all([
+  const [merging, picking, stashed, committed, branches] = await Promise.all([
     merged(root, head, "MERGE_HEAD"),
     commitOf(root, "CHERRY_PICK_HEAD"),
     Promise.all(stashes.slice(-10).map((stash) => inStash(root, stash))),
     pathsOf(root, own),
+    head ? otherBranches(root) : [],
   ]);
   if (picking) arrivals.push({ from: await commitOf(root, `${picking}^`), to: picking });
   return {
     own,
     committed,
+    branches,
+    shelved: await shelvedPaths(root, own, branches),
     arrivals: [...arrivals, ...merging, ...stashed.flat()].filter(({ from, to }) => from !== to),
   };
 }
 
-/** The newest branches that HEAD does not contain, from which single files may have been checked out. */
-export async function otherBranches(root: string): Promise<string[]> {
+async function sortMoves(root: string, moves: Move[]): Promise<Pick<History, "own" | "arrivals">> {
+  const own: string[] = [];
+  const arrivals: Arrival[] = [];
+  let rebase = { onto: "", resolved: false };
+  for (const { from, to, action } of moves) {
+    const last = arrivals.at(-1);
+    if (action.endsWith("(start)")) rebase = { onto: to, resolved: false };
+    if (action === "commit (merge)") arrivals.push(...(await merged(root, from, `${to}^2`)));
+    // Once the agent has resolved a conflict, only the new base of that rebase is someone else's.
+    if (action.endsWith("(continue)") && rebase.onto && !rebase.resolved) {
+      arrivals.push(...(await merged(root, arrivals.pop()?.from, rebase.onto)));
+      rebase.resolved = true;
+    }
+    if (WRITES_A_COMMIT.test(action)) own.push(to);
+    else if (rebase.resolved && /\((pick|finish)\)$/.test(action)) continue;
+    // Only the net effect counts: a rebase takes the agent's commits away and brings them back.
+    else if (last && last.to === from) last.to = to;
+    else arrivals.push({ from, to });
+  }
+  return { own, arrivals };
+}
+
+async function shelvedPaths(root: string, own: string[], branches: string[]): Promise<Map<string, string>> {
+  const shelved = new Map<string, string>();
+  for (const tip of branches.filter((branch) => own.includes(branch)).reverse()) {
+    const commits = (await gitLines(root, ["rev-list", tip, "^HEAD"])).filter((commit) => own.includes(commit));
+    for (const path of await pathsOf(root, commits)) shelved.set(path, tip);
+  }
+  if (shelved.size === 0) return shelved;
+  const ours = await gitLines(root, ["rev-list", "--max-count=1000", "HEAD"]);
+  for (const path of await pathsOf(
+    root,
+    own.filter((commit) => ours.includes(commit)),
+  ))
+    shelved.delete(path);
+  return shelved;
+}
+
+async function otherBranches(root: string): Promise<string[]> {
   const flags = ["--no-merged=HEAD", "--sort=-committerdate", "--count=5", "--format=%(objectname)"];
   return [...new Set(await gitLines(root, ["for-each-ref", ...flags, "refs/heads", "refs/remotes"]))];
 }

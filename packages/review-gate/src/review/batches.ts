@@ -9,7 +9,7 @@ import type { Item } from "./plan.ts";
 const MAX_DIFF_CHARS = 80_000;
 const MAX_LINE_CHARS = 20_000;
 const MAX_CALLS = 8;
-const CONTEXT_LINES = 12;
+const CONTEXT_LINES = 10;
 
 /** Files that get one verdict. Several small ones share a diff; a large one has several, and a call for each. */
 export interface Batch {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { createMemoryStore } from "@reflexkit/session-store";
 import { liveLeases, newLease } from "../calls/leases.ts";
-import { ABSENT, readContent } from "../content/content.ts";
+import { readContent } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
 import { screenFor } from "../content/listing.ts";
 import type { Context } from "../context.ts";
@@ -15,7 +15,7 @@ import { isOn } from "../ledger/ledger.ts";
 import type { ReviewReport } from "../results.ts";
 import { projectState } from "../state.ts";
 import { shorten } from "../text.ts";
-import { type Change, MAX_FILES, type Survey, screenChanges, TOO_MANY_REASON } from "../turn/change.ts";
+import { type Change, MAX_FILES, type Survey, screenChanges, TOO_MANY_REASON, withShelved } from "../turn/change.ts";
 import { reportWording } from "../wording.ts";
 import { batchesOf } from "./batches.ts";
 import { coverageOf } from "./coverage.ts";
@@ -64,9 +64,8 @@ export async function reviewOnDemand(project: Context, options: ReviewOptions = 
 
 /** Findings on a branch that is not checked out are about no file on disk, so they get a ledger of their own. */
 function detached(context: Context, changes: Change[]): Context {
-  const versions = new Map(changes.map(({ path, current }) => [path, current.version]));
   const { ledger } = projectState(createMemoryStore(), context.root);
-  return { ...context, ledger, versions: () => (path) => versions.get(path) ?? ABSENT.version };
+  return withShelved({ ...context, ledger }, changes);
 }
 
 async function changesOf(context: Context, { base, branch }: ReviewOptions): Promise<Survey> {
@@ -83,7 +82,7 @@ async function changesOf(context: Context, { base, branch }: ReviewOptions): Pro
   return {
     changes: names.map((name) => {
       const path = join(root, name);
-      return { path, base: before(name), current: branch ? after(name) : readContent(path) };
+      return { path, base: before(name), current: branch ? after(name) : readContent(path), shelved: Boolean(branch) };
     }),
     gaps: all.slice(MAX_FILES).map((name) => ({ path: join(root, name), reason: TOO_MANY_REASON })),
   };

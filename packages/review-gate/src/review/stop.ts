@@ -6,6 +6,7 @@ import { type Entry, isOn } from "../ledger/ledger.ts";
 import { confirmDelivery, undelivered } from "../outbox.ts";
 import type { StopOutcome } from "../results.ts";
 import { mutate } from "../state.ts";
+import { withShelved } from "../turn/change.ts";
 import { endTurn } from "../turn/end.ts";
 import { holdText, stopLine } from "../wording.ts";
 import { coverageOf } from "./coverage.ts";
@@ -29,7 +30,7 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   });
 
   const review = await withDeadline(stopWaitSeconds, signal, (deadline) => finishReviews(context, deadline));
-  const standings = await reconcile(context);
+  const standings = await reconcile(withShelved(context, review.changes));
   const coverage = coverageOf(context, review, standings, review.failure);
   const { rounds, released, told, gitFailure } = await context.turn.get();
   const isOurs = (entry: Entry) =>
@@ -63,7 +64,7 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   await context.snapshots.prune();
 
   if (round) {
-    const notices = await undelivered(context);
+    const notices = await undelivered(withShelved(context, review.changes));
     await mutate(context.turn, (turn) =>
       Object.assign(turn, { rounds: rounds + 1, ended: false, told: line, activeAt: context.clock.now() }),
     );
@@ -75,8 +76,10 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
     return { ...outcome, forAgent: [holdText(report, round), ...others].join("\n\n") };
   }
   const closing = { told: line, released: [...new Set([...released, ...open.map(({ id }) => id)])].slice(-500) };
-  if (working) await mutate(context.turn, (turn) => Object.assign(turn, closing));
-  else await endTurn(context, closing);
+  await endTurn(context, (turn) => {
+    Object.assign(turn, closing);
+    return !working;
+  });
   return outcome;
 }
 

@@ -5,7 +5,7 @@ import { reconcile, type Standings, toFinding } from "../ledger/findings.ts";
 import { isOn } from "../ledger/ledger.ts";
 import type { Advice } from "../results.ts";
 import { mutate, type Run } from "../state.ts";
-import type { Change, Survey } from "../turn/change.ts";
+import { type Change, type Survey, withShelved } from "../turn/change.ts";
 import { surveyTurn } from "../turn/survey.ts";
 import { reviewNotice } from "../wording.ts";
 import { batchesOf } from "./batches.ts";
@@ -22,12 +22,13 @@ export interface TurnReview extends Advice, Survey {
 
 /** Reviews what the turn has changed that is neither reviewed nor under review, and queues the result for the agent. */
 export async function reviewTurn(
-  context: SessionContext,
+  onDisk: SessionContext,
   priority: "background" | "stop",
   signal?: AbortSignal,
 ): Promise<TurnReview> {
-  const turn = await context.turn.get();
-  const { screen, gaps, ...survey } = await surveyTurn(context, turn);
+  const turn = await onDisk.turn.get();
+  const { screen, gaps, ...survey } = await surveyTurn(onDisk, turn);
+  const context = withShelved(onDisk, survey.changes);
   // Runs are read first: one that ends in between has its result in the ledger by then.
   const runs = liveLeases(context, (await context.running.get()).runs);
   const standings = await reconcile(context);

@@ -1,30 +1,19 @@
 import { absorb } from "../content/compare.ts";
 import { ABSENT } from "../content/content.ts";
-import { type History, otherBranches } from "../git/history.ts";
+import type { History } from "../git/history.ts";
 import { readTree } from "../git/tree.ts";
 import { within } from "../paths.ts";
 import type { Edit } from "../state.ts";
-import type { Change, Gap } from "./change.ts";
+import type { Change } from "./change.ts";
 
 const MAX_COMMITS = 20;
 
-interface Scene {
-  root: string;
-  head?: string;
-  history: History;
-  changes: Change[];
-  edits: Edit[];
-}
-
-/** Moves each change's base past what git brought in, and gives the agent's commits that have left the working tree. */
-export async function absorbArrivals({ root, head, history, changes, edits }: Scene): Promise<Gap[]> {
-  if (changes.length === 0) return [];
+/** Moves each change's base past what git brought in. */
+export async function absorbArrivals(root: string, history: History, changes: Change[], edits: Edit[]): Promise<void> {
+  const { branches } = history;
   const nameOf = ({ path }: Change) => within(root, path) ?? path;
   const isOpen = ({ base, current }: Change) => base.version !== current.version;
   const read = (commit: string | undefined) => readTree(root, commit, changes.filter(isOpen).map(nameOf));
-  const branches = head ? await otherBranches(root) : [];
-  const committed = new Set(branches.some((tip) => history.own.includes(tip)) ? history.committed : []);
-  const shelved = changes.filter((change) => !isOpen(change) && committed.has(nameOf(change)));
 
   // The agent's own work stays its own when a merge brings it back.
   const own = new Set(edits.map(({ after }) => after));
@@ -49,5 +38,4 @@ export async function absorbArrivals({ root, head, history, changes, edits }: Sc
         change.base = change.current;
     }
   }
-  return shelved.map(({ path }) => ({ path, reason: "committed to a branch that is no longer checked out" }));
 }

@@ -2,6 +2,7 @@ import { similarity } from "../content/compare.ts";
 import { ABSENT, type Content, MAX_FILE_BYTES } from "../content/content.ts";
 import { isGenerated } from "../content/exclusions.ts";
 import type { Screen } from "../content/screen.ts";
+import type { Context } from "../context.ts";
 
 export interface Change {
   path: string;
@@ -10,6 +11,8 @@ export interface Change {
   /** The file's last committed version, going back to which also undoes the change. */
   committed?: string;
   renamedFrom?: string;
+  /** `current` is on a branch that is not checked out. */
+  shelved?: boolean;
 }
 
 export interface Gap {
@@ -56,6 +59,18 @@ export async function screenChanges(screen: Screen, raw: Change[]): Promise<Surv
     }
   }
   return { ...survey, changes: pairRenames(survey.changes) };
+}
+
+/** A context in which files that were committed to another branch hold what they hold there. */
+export function withShelved<T extends Context>(context: T, changes: Change[]): T {
+  const shelved = new Map(
+    changes.filter((change) => change.shelved).map(({ path, current }) => [path, current.version]),
+  );
+  const versions = () => {
+    const onDisk = context.versions();
+    return (path: string) => shelved.get(path) ?? onDisk(path);
+  };
+  return { ...context, versions };
 }
 
 /** Joins a deleted file with the new one that has its content, so that only the difference is reviewed. */

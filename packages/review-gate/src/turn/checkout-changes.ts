@@ -1,10 +1,10 @@
 import { basename, join } from "node:path";
-import { readContent, statOf } from "../content/content.ts";
+import { type Content, readContent, statOf } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
 import type { Context } from "../context.ts";
 import { historySince } from "../git/history.ts";
 import type { Checkout } from "../git/locate.ts";
-import { stashesOf } from "../git/reflog.ts";
+import { reflogLength, stashesOf } from "../git/reflog.ts";
 import { statusOf } from "../git/status.ts";
 import { readTree } from "../git/tree.ts";
 import { within } from "../paths.ts";
@@ -22,27 +22,45 @@ export async function changesSince(
 ): Promise<Survey> {
   const { root } = checkout;
   const status = await statusOf(root);
-  const history = await historySince(checkout, baseline, status.head);
+  const hasMoved = status.head !== baseline.head || reflogLength(checkout) !== baseline.reflog;
   const dirty = new Map(baseline.dirty);
+  const isUntouched = (name: string) => readContent(join(root, name)).version === dirty.get(name);
+  const suspects = touchedAmong(status.dirty, checkout, baseline);
+  // Most turns change nothing, and then git need not be asked for more.
+  if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: [] };
+  const history = await historySince(checkout, baseline, status.head);
   const edited = new Map(edits.map((edit) => [within(root, edit.path) ?? "", edit]));
   const touched = touchedAmong([...status.dirty, ...history.committed], checkout, baseline);
   const all = await reviewable(context, root, [...new Set([...edited.keys(), ...touched])], true);
   const names = all.slice(0, MAX_FILES);
 
   const committed = await readTree(root, baseline.head, names);
+  const shelved = new Map<string, Content>();
+  for (const tip of new Set(history.shelved.values())) {
+    const paths = names.filter((name) => history.shelved.get(name) === tip && !status.dirty.includes(name));
+    const tree = await readTree(root, tip, paths);
+    for (const name of paths) shelved.set(name, tree(name));
+  }
+
   const changes = names.map((name): Change => {
     const path = join(root, name);
-    const [version, edit, current] = [dirty.get(name), edited.get(name), readContent(path)];
-    const change = { path, base: committed(name), current, committed: committed(name).version };
+    const [version, edit, current] = [dirty.get(name), edited.get(name), shelved.get(name) ?? readContent(path)];
+    const change = {
+      path,
+      base: committed(name),
+      current,
+      committed: committed(name).version,
+      shelved: shelved.has(name),
+    };
     if (version === undefined) return change;
     const restored = current.version === change.committed && edit && edit.after !== current.version;
     if (version === current.version || restored) return { ...change, base: current };
     return { ...change, base: context.snapshots.load(version) ?? context.snapshots.load(edit?.before) ?? change.base };
   });
 
-  const shelved = await absorbArrivals({ root, head: status.head, history, changes, edits });
+  await absorbArrivals(root, history, changes, edits);
   const unread = all.slice(MAX_FILES).map((name) => ({ path: join(root, name), reason: TOO_MANY_REASON }));
-  return { changes, gaps: [...shelved, ...unread] };
+  return { changes, gaps: unread };
 }
 
 /** Git knows which committed files have changed. For files that the baseline has no copy of, their times tell. */

@@ -1,32 +1,47 @@
 import { dirname } from "node:path";
 import type { SessionContext } from "../context.ts";
 import { locate } from "../git/locate.ts";
-import { mutate, type Turn } from "../state.ts";
+import { type Edit, mutate, type Turn } from "../state.ts";
 import { surveyTurn } from "./survey.ts";
 
-/** The baselines stay, since another hook may yet continue the turn. */
-export async function endTurn(context: SessionContext, changes: Partial<Turn> = {}): Promise<void> {
+export interface Interruption {
+  /** The agent was at work, even if its last stop was let through. */
+  running?: boolean;
+  /** When it happened, if this call may come late. A turn that has been prompted since is left alone. */
+  at?: number;
+}
+
+/** Ends the turn, if `decide` agrees. The baselines stay, since another hook may yet continue it. */
+export async function endTurn(
+  context: SessionContext,
+  decide: (turn: Turn) => boolean,
+  leftover: Edit[] = [],
+): Promise<void> {
   const roots = await mutate(context.turn, (turn) => {
-    Object.assign(turn, { ended: true, leftover: [] }, changes);
+    if (!decide(turn)) return undefined;
+    Object.assign(turn, { ended: true, leftover });
     return turn.baselines.map(({ root }) => root);
   });
-  await context.sessions.set(context.session, { roots, endedAt: context.clock.now() });
+  if (roots) await context.sessions.set(context.session, { roots, endedAt: context.clock.now() });
 }
 
 /** Sets the agent's work aside for the next turn, so that it is not mixed with what the user does until then. */
-export async function interrupt(context: SessionContext, { running = false } = {}): Promise<void> {
+export async function interrupt(context: SessionContext, { running, at }: Interruption = {}): Promise<void> {
   const turn = await context.turn.get();
-  if (turn.ended && !running) return;
+  const isLate = ({ promptedAt }: Turn) =>
+    promptedAt !== turn.promptedAt || (promptedAt ?? 0) >= (at ?? Number.POSITIVE_INFINITY);
+  if ((turn.ended && !running) || isLate(turn)) return;
   const { changes } = await surveyTurn(context, turn);
   const leftover = changes.map(({ path, base, current }) => {
     for (const content of [base, current]) context.snapshots.save(content);
     return { path, root: locate(dirname(path))?.root, before: base.version, after: current.version };
   });
-  // A queued prompt runs at once, so the turn simply goes on.
-  const goesOn = await mutate(context.turn, (latest) => {
-    const { queued } = latest;
+  const decide = (latest: Turn) => {
+    if (isLate(latest)) return false;
+    // A queued prompt runs at once, so the turn simply goes on.
+    const goesOn = latest.queued && !latest.ended;
     latest.queued = false;
-    return queued && !latest.ended;
-  });
-  if (!goesOn) await endTurn(context, { leftover });
+    return !goesOn;
+  };
+  await endTurn(context, decide, leftover);
 }

@@ -22,26 +22,27 @@ export interface TurnStart {
 }
 
 /** Begins a turn, or joins the one that has not ended, so that a queued prompt loses nothing. */
-export async function startTurn(context: SessionContext, { prompt, byPerson, cwd }: TurnStart): Promise<void> {
+export async function startTurn(context: SessionContext, start: TurnStart): Promise<void> {
+  const { prompt, byPerson, cwd } = start;
+  const isPrompt = byPerson || prompt !== undefined;
   const now = context.clock.now();
   const isOver = (turn: Turn) => turn.ended || now - turn.activeAt > ABANDONED_AFTER_MS;
   const previous = await context.turn.get();
   const known = isOver(previous) ? [] : previous.baselines.map(({ root }) => root);
 
-  const baselines: Baseline[] = [];
-  let gitFailure: string | undefined;
-  for (const checkout of checkoutsAt(context, cwd).filter(({ root }) => !known.includes(root))) {
-    try {
-      baselines.push(await takeBaseline(context, checkout));
-    } catch (error) {
-      if (!(error instanceof GateError)) throw error;
-      gitFailure = error.message;
-    }
-  }
-
+  const noting = baselinesOf(
+    context,
+    checkoutsAt(context, cwd).filter(({ root }) => !known.includes(root)),
+  );
+  // Masking warms up while git runs.
   const request = byPerson && prompt ? shorten(maskSecrets(prompt), MAX_REQUEST_CHARS) : undefined;
+  const { baselines, gitFailure } = await noting;
+
   const roots = await mutate(context.turn, (turn) => {
-    turn.queued = !isOver(turn) && (turn.queued || byPerson || prompt !== undefined);
+    // It has ended since it was read, so the baselines that were left out are needed after all.
+    if (isOver(turn) && !isOver(previous)) return undefined;
+    turn.queued = !isOver(turn) && (turn.queued || isPrompt);
+    if (isPrompt) turn.promptedAt = context.clock.now();
     if (isOver(turn)) {
       const carried = turn.ended ? turn.leftover : turn.edits;
       Object.assign(turn, { startedAt: now, ended: false, baselines: [], edits: [], carried, leftover: [] });
@@ -53,7 +54,24 @@ export async function startTurn(context: SessionContext, { prompt, byPerson, cwd
     if (request) turn.requests = [...earlier, request];
     return turn.baselines.map(({ root }) => root);
   });
-  await context.sessions.set(context.session, { roots });
+  await (roots ? context.sessions.set(context.session, { roots }) : startTurn(context, start));
+}
+
+async function baselinesOf(
+  context: SessionContext,
+  checkouts: Checkout[],
+): Promise<Pick<Turn, "baselines" | "gitFailure">> {
+  const baselines: Baseline[] = [];
+  let gitFailure: string | undefined;
+  for (const checkout of checkouts) {
+    try {
+      baselines.push(await takeBaseline(context, checkout));
+    } catch (error) {
+      if (!(error instanceof GateError)) throw error;
+      gitFailure = error.message;
+    }
+  }
+  return { baselines, gitFailure };
 }
 
 /** The project's checkout, and the one at `cwd` if it is a worktree of the same repository or lies inside. */

@@ -17,7 +17,7 @@ test("the reviewer gets the request, the instructions and a diff with the code a
   for (const part of [
     "Add a retry.",
     "We target Python 3.9.",
-    "@@ -18,25 +18,25 @@\n line 18\n",
+    "@@ -20,21 +20,21 @@\n line 20\n",
     "-line 30\n+retry\n",
   ]) {
     expect(p.prompts[0]).toContain(part);

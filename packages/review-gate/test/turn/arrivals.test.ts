@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { numbered, project } from "../support/project.ts";
+import { fail, numbered, project } from "../support/project.ts";
 
 const AGENT = { "a.ts": ["-line 2", "+agent"] };
 const agent = "sed -i.bak 's/^line 2$/agent/' a.ts; rm a.ts.bak";
@@ -84,13 +84,42 @@ test("without a reflog, commits of the turn are still reviewed", async () => {
   expect(p.sent()).toEqual(AGENT);
 });
 
-test("work committed to a branch that was then left is reported as not covered", async () => {
-  const p = project({ "a.ts": numbered(20) });
+test("work committed to a branch that was then left is reviewed, holds the stop, and is listed on that branch", async () => {
+  const p = diverged();
+  p.replies.push(fail());
   await p.start();
-  p.sh(`git checkout -qb mine; ${agent}; git commit -qam work; git checkout -q main`);
-  expect((await p.stop()).forUser).toBe(
-    "Not reviewed. Not covered: a.ts (committed to a branch that is no longer checked out).",
-  );
+  p.sh(`git checkout -q other; ${agent}; git commit -qam work; git checkout -q main`);
+  expect((await p.stop()).hold).toBe(true);
+  expect(p.sent()).toEqual(AGENT);
+  expect(await p.findings()).toEqual([]);
+  p.sh("git checkout -q other");
+  expect(await p.findings()).toEqual(["a.ts open"]);
+  p.sh("echo fixed >> a.ts; git commit -qam fix; git checkout -q main");
+  expect(await p.stop()).toMatchObject({ hold: false, forUser: "Review: PASS (1 file)." });
+});
+
+test("of a merge with a conflict, the agent's resolution is reviewed and the rest is not", async () => {
+  const p = diverged();
+  p.write("a.ts", numbered(20, { 18: "ours" }));
+  p.commit();
+  await p.start();
+  p.sh("git merge -q other || true");
+  await p.edit("a.ts", numbered(20, { 18: "both" }));
+  p.commit();
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ["-ours", "+both"] });
+});
+
+test("of a rebase with a conflict, the agent's resolution is reviewed and the rest is not", async () => {
+  const p = diverged();
+  p.write("a.ts", numbered(20, { 18: "ours" }));
+  p.commit();
+  await p.start();
+  p.sh("git rebase -q other || true");
+  p.write("a.ts", numbered(20, { 18: "both" }));
+  p.sh("git add .; GIT_EDITOR=true git rebase --continue");
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ["-ours", "+both"] });
 });
 
 test("a subagent's worktree is reviewed, and one that was there before is not", async () => {

@@ -103,6 +103,37 @@ describe("a turn's changes", () => {
     expect(p.sent()).toEqual({ "a.ts": ["-line 2", "+agent", "-line 5", "+more"] });
   });
 
+  test("an interrupt that is reported after the next prompt leaves that turn alone", async () => {
+    const p = project();
+    await p.start();
+    const at = Date.now() + 1;
+    p.time.offset += 1000;
+    await p.start();
+    for (let late = 0; late < 2; late++) await p.session().interrupt({ running: true, at });
+    p.write("a.ts", "agent\n");
+    await p.session().stop({ continued: false });
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+agent"] });
+  });
+
+  test("a turn that ends while the next is being noted still leaves that one a baseline", async () => {
+    const p = project();
+    await p.start();
+    p.sh("git worktree add -q wt; echo user > wt/a.ts");
+    let interrupted;
+    const mayBeSent = async () => {
+      interrupted ??= p.session().interrupt();
+      await interrupted;
+      return true;
+    };
+    await p
+      .gate({ mayBeSent })
+      .session("one")
+      .startTurn({ byPerson: true, cwd: p.path("wt") });
+    p.write("b.ts", "agent\n");
+    await p.stop();
+    expect(p.sent()["b.ts"]).toEqual(["+agent"]);
+  });
+
   test("closing a session between turns takes nothing of the user's into the next", async () => {
     const p = project();
     await p.start();

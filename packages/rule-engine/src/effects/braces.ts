@@ -6,7 +6,10 @@ const MAX_SEQUENCE = 32;
 
 /** Marks the braces and commas of unquoted text. */
 export function markBraces(text: string): string {
-  return text.replaceAll("{", BRACE).replaceAll(",", COMMA).replaceAll("}", BRACE_END);
+  return text.replace(
+    /\\(.)|[{,}]/gs,
+    (found, escaped?: string) => escaped ?? (BRACE + COMMA + BRACE_END).charAt("{,}".indexOf(found)),
+  );
 }
 
 /** The words that marked braces stand for. */

@@ -1,7 +1,8 @@
 import type { FileStat, Files } from "../files.ts";
 import { basename, dirname, normalize, resolve } from "../paths/path.ts";
 
-const MAX_LOOKUPS = 10_000;
+const MAX_LOOKUPS = 2000;
+const MAX_READ = 1024 * 1024;
 
 /**
  * File facts for one call, each asked for once. The analysis is synchronous: a fact that has not arrived reads as
@@ -27,8 +28,10 @@ export class Facts {
     return this.#peek("list", path);
   }
 
+  /** Only a plain file is read: some password managers make `.env` a pipe, which would block. */
   read(path: string): string | undefined {
-    return this.#peek("read", path);
+    const stat = this.stat(path);
+    return stat?.kind === "file" && stat.size <= MAX_READ ? this.#peek("read", path) : undefined;
   }
 
   /** Waits for the facts that were missed since the last time, and says whether any of them found something. */

@@ -31,7 +31,7 @@ export function expandPattern(pattern: string, recorder: Recorder): string[] {
   const bare = pattern.replace(new RegExp(`(?<=/)${ANY}(?=\\.)|(?<=\\w)[${STAR}${ANY}]$`, "g"), "");
   const shapes = [pattern, bare];
   return [
-    ...new Set([...found, ...shapes.map((shape) => blurred(shape).replace(/(?:\/\uFDD0)+(?=\/|$)/g, `/${UNKNOWN}`))]),
+    ...new Set([...found, ...shapes.map((shape) => blurred(shape).replace(/(?:\/\uFDD0){2,3}$/, `/${UNKNOWN}`))]),
   ];
 }
 

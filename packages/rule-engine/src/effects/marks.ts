@@ -23,8 +23,8 @@ export const GAP = "\uFDDA";
 /** Keeps an empty word that was quoted. */
 export const QUOTED = "\uFDDB";
 /** Encloses the values that a variable may have, with `OR` between them. */
-const EITHER = "\uFDDC";
-const OR = "\uFDDD";
+export const EITHER = "\uFDDC";
+export const OR = "\uFDDD";
 
 const SHOWN = "…**?[]…{,} ";
 const MARK = /[\uFDD0-\uFDDF]/;
@@ -54,17 +54,3 @@ export const withoutContent = (text: string): string => text.replace(CONTENTS, U
 
 /** Unknown text made from `source`: it still gives away the files that went into it. */
 export const derivedFrom = (source: string): string => [...new Set(source.match(CONTENTS))].join("") || UNKNOWN;
-
-/** One value that may be any of these. */
-export function either(values: readonly string[]): string {
-  const options = [...new Set(values.flatMap((value) => [...variants(value)]))];
-  return options.length > 1 ? EITHER + options.join(OR) + EITHER : (options[0] ?? "");
-}
-
-/** The texts that `text` may be. The nth takes the nth value of every choice, so their number never multiplies. */
-export function* variants(text: string): Generator<string> {
-  if (!text.includes(EITHER)) return yield text;
-  const choices = text.split(EITHER).map((part) => part.split(OR));
-  const count = choices.reduce((most, options) => Math.max(most, options.length), 0);
-  for (let n = 0; n < count; n++) yield choices.map((options) => options[n] ?? options.at(-1)).join("");
-}

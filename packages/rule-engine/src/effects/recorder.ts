@@ -45,6 +45,7 @@ export class Recorder {
     if (word === "") return "";
     const path = locate(word, place);
     const known = this.writtenTo(word, place) ?? "";
+    this.budget.spend(path.length + known.length);
     if (NO_FILE.test(word)) return known;
     const index = this.#opened.push(() => {
       this.#touch("read", path, access);

@@ -1,6 +1,8 @@
 import { ANY, CLASS, CLASS_END, DEEP, ONE, STAR, UNKNOWN } from "./marks.ts";
 
 const TOKENS = /\uFDD4[^\uFDD4\uFDD5]*\uFDD5|./gsu;
+/** Twice the longest name of a file. */
+const MAX_PATTERN = 512;
 const WILDCARDS = /(?:\uFDD4[^\uFDD4\uFDD5]*\uFDD5|[\uFDD0-\uFDD6])+/g;
 
 /** Marks the wildcards of a pattern that a program matches itself, as in `find -name '*.log'`. */
@@ -18,11 +20,19 @@ export function selectedBy(folder: string, glob: string): string {
   return `${folder}/${DEEP}/${markWildcards(names.join("/")) || ANY}`;
 }
 
+/** A glob for the names that a regex matches, if it is no more than a name with anchors. */
+export function globFor(regex: string): string {
+  const name = regex.replace(/^\^|\$$|\\/g, "");
+  if (!/^[\w.-]{2,}$/.test(name)) return UNKNOWN;
+  return `${regex.startsWith("^") ? "" : "*"}${name}${regex.endsWith("$") ? "" : "*"}`;
+}
+
 /** A pattern with each wildcard taken as unknown text. */
 export const blurred = (pattern: string): string => pattern.replace(WILDCARDS, UNKNOWN);
 
 /** Tests names against a pattern. It only ever returns to the last star, so no pattern can stall it. */
 export function nameMatcher(pattern: string, caseSensitive: boolean): (name: string) => boolean {
+  if (pattern.length > MAX_PATTERN) return () => false;
   const fold = (text: string) => (caseSensitive ? text : text.toLowerCase());
   const tokens = fold(pattern).match(TOKENS) ?? [];
   const isStar = (index: number) => tokens[index] === STAR || tokens[index] === ANY;

@@ -1,5 +1,7 @@
-import { derivedFrom, either, GAP, UNKNOWN, variants } from "../effects/marks.ts";
+import { either, mapVariants, variants } from "../effects/choices.ts";
+import { derivedFrom, GAP, UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
+import type { Shell } from "../shell/shell.ts";
 import type { Programs } from "./program.ts";
 
 /** The array that holds the folders of `pushd`. */
@@ -16,7 +18,7 @@ export const BUILTINS: Programs = {
   },
   popd: {
     act({ shell }) {
-      const [top = UNKNOWN, ...others] = lastVariant(shell.get(STACK)).split(GAP);
+      const [top = UNKNOWN, ...others] = latest(STACK, shell).split(GAP);
       shell.changeFolder(top);
       shell.set(STACK, others.join(GAP) || UNKNOWN);
       return undefined;
@@ -58,8 +60,9 @@ export const BUILTINS: Programs = {
   },
   shift: {
     act({ args, shell }) {
-      const words = shell.get("@")?.split(GAP);
-      shell.set("@", words?.slice(Number(args.rest[0] ?? 1)).join(GAP));
+      const words = shell.get("@");
+      const count = Number(args.rest[0] ?? 1);
+      shell.set("@", words && mapVariants(words, shell.budget, (list) => list.split(GAP).slice(count).join(GAP)));
       return undefined;
     },
   },
@@ -79,7 +82,12 @@ export const BUILTINS: Programs = {
   },
   eval: { own: 0, act: (call) => call.scriptHere(call.args.rest.join(" ")) },
   "source .": { own: 0, act: source },
-  trap: { own: 0, act: (call) => call.script(call.args.rest.length > 1 ? (call.args.rest[0] ?? "") : "") },
+  trap: {
+    own: 0,
+    act: ({ args, shell }) => void shell.session.traps.set(args.rest.length > 1 ? (args.rest[0] ?? "") : "", shell),
+  },
+  // For `mkdir x && cd $_`
+  mkdir: { act: ({ argv, shell }) => void shell.set("_", argv.at(-1)) },
   "command builtin": {
     options: "p v V",
     own: 0,
@@ -101,11 +109,11 @@ function source(call: Call): string {
 function changeFolder({ args, shell }: Call): undefined {
   const [folder] = args.rest;
   const remembered = folder === "-" ? "OLDPWD" : "HOME";
-  shell.changeFolder(folder === undefined || folder === "-" ? lastVariant(shell.get(remembered)) : folder);
+  shell.changeFolder(folder === undefined || folder === "-" ? latest(remembered, shell) : folder);
 }
 
-function lastVariant(value: string | undefined): string {
-  return [...variants(value ?? UNKNOWN)].at(-1) ?? UNKNOWN;
+function latest(name: string, shell: Shell): string {
+  return variants(shell.get(name) ?? UNKNOWN, shell.budget).at(-1) ?? UNKNOWN;
 }
 
 /** A loop's body is followed once, so each variable may hold its field of any line. */
@@ -117,11 +125,11 @@ function readLine({ args, shell, stdin }: Call): undefined {
   const array = args.last("-a");
   if (array) shell.set(array, rows.flat().join(GAP));
   for (const [index, name] of names.entries()) {
-    shell.recorder.budget.spend(input?.length ?? 0);
+    shell.budget.spend(input?.length ?? 0);
     const end = index === names.length - 1 ? undefined : index + 1;
     const values = rows.map(
       (fields) => fields.slice(index, end).join(separator ?? " ") || derivedFrom(fields.join("")),
     );
-    shell.set(name, either(values) || UNKNOWN);
+    shell.set(name, either(values, shell.budget) || UNKNOWN);
   }
 }

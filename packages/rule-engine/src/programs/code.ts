@@ -1,4 +1,5 @@
-import { derivedFrom, GAP, variants } from "../effects/marks.ts";
+import { variants } from "../effects/choices.ts";
+import { derivedFrom, GAP } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import { Outline } from "./outline.ts";
 
@@ -15,8 +16,9 @@ interface Site {
 /** What functions do with the path that is their first argument. A name may include its module. */
 const FILE_FUNCTIONS: readonly (readonly [RegExp, (call: Call, site: Site) => string | undefined])[] = [
   [/^open$/, open],
+  [/^require$/, (call, { path }) => (path.endsWith(".json") ? call.read([path]) : "")],
   [
-    /^(?:read(?:Text)?File(?:Sync)?|createReadStream|read_(?:text|bytes|file|csv|json)|file_get_contents|readfile|parse_ini_file|dotenv_values|slurp|load_file|(?:File|IO)\.(?:read|readlines|foreach)|Bun\.file)$/,
+    /^(?:read|read(?:Text)?File(?:Sync)?|createReadStream|read_(?:text|bytes|file|csv|json)|file_get_contents|readfile|parse_ini_file|dotenv_values|slurp|load_file|(?:File|IO)\.(?:readlines|foreach)|Bun\.file)$/,
     (call, { path }) => call.read([path]),
   ],
   [
@@ -61,7 +63,10 @@ export function followCode(source: string, language: Language, call: Call): stri
       qualified !== name &&
       !/\bcp$|child|proc/i.test(outline.evaluate(site.receiver()) + site.receiver());
     if (RUNS.test(name) || (startsPrograms && MAY_RUN.test(name) && !isOnRegex)) {
-      for (const words of everyWay(site.args().flatMap((text) => outline.words(text)))) {
+      for (const words of everyWay(
+        site.args().flatMap((text) => outline.words(text)),
+        call,
+      )) {
         output += words.length === 1 ? call.script(words.join()) : call.run(words);
       }
       continue;
@@ -71,7 +76,7 @@ export function followCode(source: string, language: Language, call: Call): stri
     const isMethod =
       language === "python" && METHODS_OF_PATHS.test(name) && /^\.|^(?!os\.|io\.|codecs\.)\w+\./.test(qualified);
     const values = (isMethod ? [site.receiver(), ...site.args()] : site.args()).map((text) => outline.evaluate(text));
-    for (const [path = "", ...others] of everyWay(values)) {
+    for (const [path = "", ...others] of everyWay(values, call)) {
       output += act(call, { path, others, language, code: site.args().join() }) ?? "";
     }
   }
@@ -79,8 +84,8 @@ export function followCode(source: string, language: Language, call: Call): stri
 }
 
 /** The lists that `values` may be, when one of them comes from a loop. */
-function everyWay(values: readonly string[]): string[][] {
-  return values.length === 0 ? [] : Array.from(variants(values.join(GAP)), (line) => line.split(GAP));
+function everyWay(values: readonly string[], { shell }: Call): string[][] {
+  return values.length === 0 ? [] : variants(values.join(GAP), shell.budget).map((line) => line.split(GAP));
 }
 
 function open(call: Call, { path, others, language }: Site): string | undefined {

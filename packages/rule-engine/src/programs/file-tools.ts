@@ -84,6 +84,10 @@ export const FILE_TOOLS: Programs = {
       return copy(call, false);
     },
   },
+  unzip: {
+    act: (call) =>
+      call.args.has("-p", "-c") && call.args.rest.length > 1 ? call.read(call.args.rest.slice(1)) : `${UNKNOWN}\n`,
+  },
   "tar gtar bsdtar": { options: "f|file= C|directory|chdir= exclude= T= X= O|to-stdout c|create", act: tar },
 };
 

@@ -1,13 +1,13 @@
 import { ANY, DEEP, UNKNOWN } from "../effects/marks.ts";
-import { markWildcards, selectedBy } from "../effects/wildcards.ts";
+import { globFor, markWildcards, selectedBy } from "../effects/wildcards.ts";
 import type { Call } from "../shell/call.ts";
 import type { Programs } from "./program.ts";
 import { forEach } from "./repeaters.ts";
 
-const NAME_TEST = /^-i?(?:name|path|wholename)$/;
+const NAME_TEST = /^-i?(?:name|path|wholename|regex)$/;
 /** The other tests of `find` that leave some files out. */
 const OTHER_TEST =
-  /^-(?:i?(?:lname|regex)|[acm](?:time|min)|[ac]?newer\w*|empty|size|perm|user|group|links|inum|samefile|xtype)$/;
+  /^-(?:i?lname|[acm](?:time|min)|[ac]?newer\w*|empty|size|perm|user|group|links|inum|samefile|xtype)$/;
 
 /** Programs that select files. */
 export const FINDERS: Programs = {
@@ -54,7 +54,7 @@ class Selection {
 
   constructor(roots: readonly string[], words: readonly string[], call: Call) {
     const settingOf = (option: string) => words.find((_, index) => words[index - 1] === option);
-    this.#roots = roots;
+    this.#roots = Number(settingOf("-mindepth")) > 1 ? roots.map((root) => `${root}/${UNKNOWN}`) : roots;
     this.#call = call;
     this.#depth = settingOf("-maxdepth");
     this.isAll = this.#depth === undefined || settingOf("-type") !== "f";
@@ -63,7 +63,7 @@ class Selection {
   narrow(test: string, pattern: string, isNegated: boolean): void {
     if (pattern === "*") return;
     this.isAll = false;
-    const glob = test.endsWith("name") ? pattern : pattern.replace(/^\*\//, "");
+    const glob = test.endsWith("regex") ? globFor(`${pattern.replace(/^\.\*\/?/, "")}$`) : pattern.replace(/^\*\//, "");
     if (!isNegated) this.globs.push(test.startsWith("-i") ? glob.toLowerCase() : glob);
   }
 
@@ -85,15 +85,8 @@ function fd(call: Call): string {
     args.rest.length - command.filter((word) => !word.startsWith("-")).length,
   );
   const name =
-    (args.has("-g") ? markWildcards(pattern) : globFor(pattern)) + (args.has("-e") ? `.${args.last("-e")}` : "");
+    markWildcards(args.has("-g") ? pattern : globFor(pattern)) + (args.has("-e") ? `.${args.last("-e")}` : "");
   const found = (roots.length > 0 ? roots : ["."]).map((root) => `${root}/${DEEP}/${name}`);
   if (exec < 0) return `${found.join("\n")}\n`;
   return forEach(found, command.some((word) => word.includes("{}")) ? command : [...command, "{}"], "{}", call);
-}
-
-/** The names that a regex matches, if it is no more than a name with anchors. */
-function globFor(regex: string): string {
-  const name = regex.replace(/^\^|\$$|\\/g, "");
-  if (!/^[\w.-]{2,}$/.test(name)) return UNKNOWN;
-  return (regex.startsWith("^") ? "" : ANY) + name + (regex.endsWith("$") ? "" : ANY);
 }

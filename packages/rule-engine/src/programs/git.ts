@@ -1,13 +1,11 @@
-import { DEEP, derivedFrom, hasWildcard, UNKNOWN } from "../effects/marks.ts";
-import { markWildcards, selectedBy } from "../effects/wildcards.ts";
-import { relative } from "../paths/path.ts";
+import { DEEP, UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import { move, patchedFiles } from "./file-tools.ts";
+import { checkout, overwrite, pathspecs, shown, topLevel, VERBATIM } from "./git-paths.ts";
 import type { Act, Program, Programs } from "./program.ts";
 
 const HISTORY = "p|u|patch s|no-patch S= G= L= n|max-count= U|unified? grep= author= since= until= format? pretty?";
 const SUMMARIES = ["--stat", "--numstat", "--shortstat", "--name-status", "--quiet", "--check", "-s"];
-const VERBATIM = { verbatim: true };
 
 /** A subcommand. It never prints its input, which is a message or a patch. */
 const sub = (options: string, act?: Act): Program => ({
@@ -127,67 +125,6 @@ export const GIT: Programs = {
     act: (call) => call.run(["git", call.name.slice("git-".length), ...call.argv.slice(1)]),
   },
 };
-
-/** Leaves the flag `--` on exactly those checkouts that overwrite files. */
-function checkout(call: Call): undefined {
-  const { args } = call;
-  const [first = "", ...others] = args.rest;
-  let paths = args.afterDashes;
-  if (!args.has("--", "-b", "-B", "--orphan", "--track", "--detach")) {
-    paths = args.has("--ours", "--theirs") || isPathspec(call, first) ? args.rest : others;
-  }
-  if (paths.length > 0 || args.has("--pathspec-from-file")) args.imply("--");
-  else args.flags.delete("--");
-  overwrite(call, paths);
-}
-
-function isPathspec(call: Call, word: string): boolean {
-  if (word === "" || word === "-") return false;
-  // No branch can have such a name.
-  if (/^[.:/]|\/\.|\/$|[*?[]/.test(word) || hasWildcard(word)) return true;
-  const kind = call.stat(word)?.kind;
-  return kind === "dir" ? !isBranch(call, word) : kind !== undefined;
-}
-
-function isBranch(call: Call, name: string): boolean {
-  const { workspace, facts } = call.recorder;
-  const folder = `${workspace.checkout ?? workspace.root}/.git`;
-  return Boolean(
-    call.stat(`${folder}/refs/heads/${name}`)?.kind === "file" ||
-      facts.read(`${folder}/packed-refs`)?.includes(` refs/heads/${name}\n`),
-  );
-}
-
-function overwrite(call: Call, words: readonly string[]): undefined {
-  call.write(pathspecs(call, words), { recursive: true, verbatim: true });
-}
-
-function shown(call: Call, showsContent: boolean): string | undefined {
-  const { rest } = call.args;
-  const blobs = [...rest, ...call.args.all("-L")].flatMap((word) => {
-    const path = /^(?:[^:]+|:\d|):([^:!^(/].*)/s.exec(word)?.[1];
-    return path === undefined ? [] : [/^\.\.?\//.test(path) ? path : `${topLevel(call)}/${path}`];
-  });
-  const paths = [
-    ...blobs,
-    ...pathspecs(
-      call,
-      rest.filter((word) => !word.includes(":")),
-    ),
-  ];
-  return showsContent && paths.length > 0 ? `${derivedFrom(call.read(paths, VERBATIM))}\n` : undefined;
-}
-
-function pathspecs(call: Call, words: readonly string[]): string[] {
-  return words
-    .filter((word) => !/^:(?:[!^]|\(exclude)/.test(word))
-    .map((word) => word.replace(/^:\//, () => `${topLevel(call)}/`))
-    .map((path) => (/^[^/]*\*[^/]*$|^\*\*\//.test(path) ? selectedBy(".", path) : markWildcards(path)));
-}
-
-function topLevel({ cwd, recorder: { workspace } }: Call): string {
-  return relative(workspace.root, cwd, workspace.caseSensitive) === undefined ? cwd : workspace.root;
-}
 
 function inSubmodules(call: Call): string {
   call.enter(`./${DEEP}/${UNKNOWN}`);

@@ -1,4 +1,5 @@
-import { either, UNKNOWN } from "../effects/marks.ts";
+import { either } from "../effects/choices.ts";
+import { UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import type { Language } from "./code.ts";
 
@@ -39,8 +40,9 @@ export class Outline {
         ? raw
         : raw.replace(/\\([n"'\\])/g, (_, letter) => (letter === "n" ? "\n" : letter));
       const text = isTemplate ? body.replace(/[$#]?\{([^{}]*)\}/g, (_, name: string) => this.#term(name)) : body;
-      if (quote === "`" && (language === "js" ? source[at - 1] === "$" : language !== "python"))
-        this.commands.push(text);
+      // In JavaScript only $`…` runs. Elsewhere, a backtick after other punctuation is probably inside a regex.
+      const before = source[at - 1] ?? " ";
+      if (quote === "`" && (language === "js" ? before === "$" : /[\s=(;{,]/.test(before))) this.commands.push(text);
       return `"${this.#strings.push(text) - 1}"`;
     });
   }
@@ -73,7 +75,10 @@ export class Outline {
     this.#call.recorder.budget.spend(expression.length);
     const items = /^\(?\[(.*)/s.exec(expression)?.[1];
     if (items && depth < MAX_DEPTH)
-      return either(splitArguments(items, true).map((item) => this.evaluate(item, depth + 1)));
+      return either(
+        splitArguments(items, true).map((item) => this.evaluate(item, depth + 1)),
+        this.#call.shell.budget,
+      );
     const code = expression.replace(
       /(?:[\w$.]*(?:environ|getenv|ENV|env)(?:\.get)?)[[({]"(\d+)"[\])}]/g,
       (_, index) => `env.${this.#strings[index]}`,

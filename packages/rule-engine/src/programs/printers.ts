@@ -34,7 +34,7 @@ export const PRINTERS: Programs = {
       return `${folder && `${folder}/`}${(template ?? "tmp.").replace(/XXX.*/s, "")}${UNKNOWN}\n`;
     },
   },
-  ls: {
+  "ls du": {
     act({ args }) {
       const named = args.rest.filter((path) => args.has("-d") || hasWildcard(path) || /(?:^|\/)\.\w[^/]*$/.test(path));
       return `${named.join("\n") || `./${UNKNOWN}`}\n`;

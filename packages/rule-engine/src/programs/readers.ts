@@ -1,4 +1,4 @@
-import { derivedFrom, UNKNOWN } from "../effects/marks.ts";
+import { derivedFrom, hasWildcard, UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import { followCode } from "./code.ts";
 import type { Act, Program, Programs } from "./program.ts";
@@ -6,7 +6,7 @@ import type { Act, Program, Programs } from "./program.ts";
 /** Prints some of the lines of its files. */
 const passes: Act = (call) => call.read(call.args.rest);
 /** Prints something made from its files. */
-const converts: Act = (call) => `${derivedFrom(call.read(call.args.rest))}\n`;
+const converts: Act = (call) => reshaped(call.read(call.args.rest));
 /** Takes its input in without giving it away. */
 const QUIET: Program = { act: () => `${UNKNOWN}\n` };
 
@@ -77,7 +77,12 @@ export const READERS: Programs = {
 
 /** Changes files in place, or prints something made from them. */
 export function edit(call: Call, files: readonly string[], inPlace: boolean): string | undefined {
-  return inPlace ? call.write(files) : `${derivedFrom(call.read(files))}\n`;
+  return inPlace ? call.write(files) : reshaped(call.read(files));
+}
+
+/** What a filter makes of text. A list of paths that is known only by its shape probably keeps that shape. */
+function reshaped(text: string): string {
+  return `${[derivedFrom(text), ...text.split("\n").filter(hasWildcard)].join("\n")}\n`;
 }
 
 function toOutput(call: Call, content: string | undefined): string | undefined {

@@ -1,7 +1,7 @@
 import { expandBraces, markBraces } from "../effects/braces.ts";
 import { DEEP, display, UNKNOWN } from "../effects/marks.ts";
 import { envFilesHit } from "../effects/search.ts";
-import { markWildcards, nameMatcher, selectedBy } from "../effects/wildcards.ts";
+import { globFor, markWildcards, nameMatcher, selectedBy } from "../effects/wildcards.ts";
 import { basename } from "../paths/path.ts";
 import type { Call } from "../shell/call.ts";
 import type { Programs } from "./program.ts";
@@ -30,6 +30,7 @@ function search(call: Call, recursive: boolean, globs: readonly string[]): strin
   const selected = globs
     .filter((glob) => !glob.startsWith("!"))
     .flatMap((glob) => expandBraces(markBraces(display(glob)), recorder.budget));
+  recorder.budget.spend(10 * paths.length * (selected.length + args.all("--exclude").length));
   const inside = recursive ? paths.flatMap((path) => selected.map((glob) => selectedBy(path, glob))) : [];
 
   if (args.has("-q", "-c", "--count-matches")) return `${UNKNOWN}\n`;
@@ -39,10 +40,18 @@ function search(call: Call, recursive: boolean, globs: readonly string[]): strin
   }
   const excluded = args.all("--exclude").map((glob) => nameMatcher(markWildcards(glob), true));
   const kept = paths.filter((path) => !excluded.some((matches) => matches(basename(path))));
-  if (kept.length === 0) return paths.length === 0 ? (call.stdin ?? "") : "";
+  if (kept.length === 0) return paths.length === 0 ? filtered(call) : "";
   if (!recursive || inside.length > 0) return `${call.read([...kept, ...inside])}\n`;
   const hits = hiddenHits(call, kept);
   return `${call.read(kept, { recursive })}${hits.length > 0 ? call.read(hits) : ""}\n`;
+}
+
+/** In `ls -a | grep .env`, the pattern tells the names that the listing left unknown. */
+function filtered({ args, stdin = "" }: Call): string {
+  const [pattern = ""] = args.rest;
+  if (args.has("-v") || !/^\^?\\?\./.test(pattern)) return stdin;
+  const name = markWildcards(globFor(pattern));
+  return stdin.replaceAll(`/${UNKNOWN}\n`, () => `/${name}\n`);
 }
 
 function hiddenHits(call: Call, folders: readonly string[]): string[] {

@@ -7,6 +7,12 @@ function inner({ args }: Call): string[] {
   return words[0] === "--" || words[0] === "-" ? words.slice(1) : words;
 }
 
+/** The words that follow one of `markers`. */
+function after({ argv }: Call, markers: readonly string[]): string[] {
+  const at = argv.findIndex((word) => markers.includes(word) || markers.includes(word.toLowerCase()));
+  return at < 0 ? [] : argv.slice(at + 1);
+}
+
 /** Runs its words as a command, or its `--command` through a shell. */
 const runs: Act = (call) => {
   const script = call.args.last("--command");
@@ -77,7 +83,15 @@ export const WRAPPERS: Programs = {
     own: 1,
     act: runs,
   },
-  "su runuser script": {
+  script: {
+    options: "c|command= t=",
+    act: (call) => (call.args.has("-c") ? runs(call) : call.run(after(call, call.args.rest.slice(0, 1)))),
+  },
+  // Their languages are not Bash, but a plain command reads the same.
+  "pwsh powershell cmd": { act: (call) => call.script(after(call, ["-c", "-command", "/c", "//c"]).join(" ")) },
+  wsl: wrapper("d|distribution= u|user="),
+  "at batch": { act: (call) => call.script(call.takeScript(undefined)) },
+  "su runuser": {
     options: "c|command= s|shell= u|user=",
     act: (call) => (call.args.has("-c") ? runs(call) : call.run(call.args.afterDashes)),
   },
@@ -87,10 +101,7 @@ export const WRAPPERS: Programs = {
   screen: wrapper("S= t= c="),
   "nodemon watchexec": { options: "x|exec|command= e= w|watch=", own: 0, act: runs },
   lerna: under("exec", wrapper("scope=")),
-  nix: {
-    act: (call) =>
-      call.run(call.argv.slice(call.argv.findIndex((word) => word === "-c" || word === "--command") + 1 || Infinity)),
-  },
+  nix: { act: (call) => call.run(after(call, ["-c", "--command"])) },
   "concurrently hyperfine": {
     options: "n|names= c|prefix-colors= p|prefix|prepare= w|warmup= r|runs=",
     act: (call) => call.args.rest.map((text) => call.script(text)).join(""),
@@ -108,14 +119,14 @@ export const WRAPPERS: Programs = {
   direnv: under("exec", wrapper("", 1)),
   "nix-shell": { options: "run|command=", act: (call) => call.script(call.args.last("--run") ?? "") },
   "sh bash zsh dash ksh ash fish": {
-    options: "c s n o= O= rcfile= init-file= l|login",
+    options: "c|command s n o= O= rcfile= init-file= l|login",
     own: 0,
     act(call) {
       const { args } = call;
       const [first, ...words] = args.rest;
       if (first?.startsWith("+")) return call.run(call.argv.map((word) => word.replace(/^\+/, "-")));
       if (args.has("-n")) return undefined;
-      if (args.has("-c")) return call.script(first ?? "", words.slice(1));
+      if (args.has("-c")) return call.script(first ?? "", words.slice(1), words[0]);
       return args.has("-s")
         ? call.script(call.takeScript(undefined), args.rest)
         : call.script(call.takeScript(first), words);

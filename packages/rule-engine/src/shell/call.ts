@@ -34,6 +34,7 @@ export class Call {
 
   /** Makes `folder` the program's own working folder. */
   enter(folder: string): void {
+    this.shell.budget.spend(this.cwd.length);
     if (folder !== "") this.cwd = normalize(locate(folder, this));
   }
 
@@ -81,8 +82,9 @@ export class Call {
   }
 
   /** Starts a new shell on `text`. */
-  script(text: string, args: readonly string[] = []): string {
+  script(text: string, args: readonly string[] = [], name?: string): string {
     const child = this.#child();
+    child.set("0", name);
     child.set("@", args.join(GAP));
     return runText(text, child, this.stdin);
   }

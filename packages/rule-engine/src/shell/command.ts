@@ -1,5 +1,6 @@
 import type { Assignment, Command } from "unbash";
-import { GAP } from "../effects/marks.ts";
+import { either } from "../effects/choices.ts";
+import { display, GAP } from "../effects/marks.ts";
 import { invoke } from "./invoke.ts";
 import { redirected } from "./redirections.ts";
 import type { Shell } from "./shell.ts";
@@ -9,7 +10,7 @@ import { expandText, expandWords } from "./words.ts";
 /** Follows a simple command: its words, then its redirections, its assignments and the program. */
 export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
   const { name, args, prefix, redirects } = node;
-  const commands = name ? expandWords([name, ...args], shell) : [];
+  const commands = name ? oneCallOfFunction(expandWords([name, ...args], shell), shell) : [];
   const assignments = prefix.filter((item) => item.type === "Assignment");
 
   return redirected(redirects, shell, stdin, (input) => {
@@ -18,9 +19,12 @@ export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
     // `$(<file)` gives the file's content.
     if (!name) return assignments.length === 0 ? (input ?? "") : "";
 
+    const { cwd } = shell;
+    const source = display(shell.script.slice(node.pos, node.end));
     let output = "";
     for (const argv of commands) {
-      shell.session.source = shell.script.slice(node.pos, node.end);
+      shell.cwd = cwd;
+      shell.session.source = source;
       output += invoke(argv, shell, input);
     }
     for (const [index, assignment] of assignments.entries()) shell.set(assignment.name, before[index]);
@@ -28,10 +32,26 @@ export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
   });
 }
 
+/** A function takes all the possible arguments at once, or each level of calls would multiply the work. */
+function oneCallOfFunction(commands: string[][], shell: Shell): string[][] {
+  const name = commands[0]?.[0] ?? "";
+  if (
+    commands.length < 2 ||
+    !shell.definition(name) ||
+    shell.session.running.has(name) ||
+    commands.some((argv) => argv[0] !== name)
+  )
+    return commands;
+  const lists = commands.map((argv) => argv.slice(1).join(GAP));
+  return [[name, either(lists, shell.budget)]];
+}
+
 /** Sets a variable, and gives the value that was assigned. */
 export function assign({ name, value, append, index }: Assignment, shell: Shell): string {
   const isArray = value.type === "ArrayValue";
-  const text = isArray ? expandWords(value.elements, shell).flat().join(GAP) : expandText(value, shell);
+  const text = isArray
+    ? expandWords(value.elements, shell).flat().join(GAP)
+    : expandText(value, shell).replaceAll(GAP, " ");
   const kept = append || index ? shell.get(name) : undefined;
   shell.set(name, kept ? kept + (isArray || index ? GAP : "") + text : text);
   return text;

@@ -9,7 +9,8 @@ export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): str
   const [first] = argv;
   if (first === undefined) return "";
   const { recorder, session } = shell;
-  recorder.budget.spend(argv.reduce((size, word) => size + word.length + 1, stdin?.length ?? 0));
+  const context = (stdin?.length ?? 0) + shell.cwd.length;
+  shell.budget.spend(argv.reduce((size, word) => size + word.length + 1, context));
 
   const output = callFunction(argv, shell, stdin);
   if (output !== undefined) return output;
@@ -21,7 +22,7 @@ export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): str
     kind: "run" as const,
     program: display(name),
     argv: argv.map(display),
-    source: display(session.source),
+    source: session.source,
     operands: operands.map(display),
     doubtful,
     flags: [] as string[],
@@ -38,7 +39,7 @@ export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): str
 
 function act(call: Call): string {
   const { argv, args, shell } = call;
-  if (args.program.act) return args.flags.has("--help") ? `${UNKNOWN}\n` : (args.program.act(call) ?? "");
+  if (args.program.act) return args.program.act(call) ?? "";
 
   const written = argv[0]?.includes("/") ? call.takeScript(argv[0]) : "";
   if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return call.script(written, argv.slice(1));

@@ -1,5 +1,6 @@
 import type { ParameterExpansionPart, ParameterOperation } from "unbash";
-import { derivedFrom, either, GAP, hasWildcard, isLiteral, UNKNOWN, variants } from "../effects/marks.ts";
+import { either, mapVariants, variants } from "../effects/choices.ts";
+import { derivedFrom, GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/marks.ts";
 import { markWildcards, nameMatcher } from "../effects/wildcards.ts";
 import type { Shell } from "./shell.ts";
 import { expandText, runSubstitutions } from "./words.ts";
@@ -20,25 +21,47 @@ export function expandParameter({ parameter, prefix, index, operation }: Paramet
 
   if (operation.type === "Default") {
     const operand = expandText(operation.operand, shell);
-    if (operation.operator.endsWith("?")) return value ?? UNKNOWN;
+    const orElse = (text: string, fallback: string) =>
+      mapVariants(text, shell.budget, (variant) => variant || fallback);
+    if (operation.operator.endsWith("?")) return orElse(value ?? UNKNOWN, UNKNOWN);
     if (operation.operator.endsWith("+")) return value === "" ? "" : operand;
-    const result = value === undefined ? either([UNKNOWN, operand]) : value || operand;
+    if (value !== undefined && !operation.operator.startsWith(":")) return value;
+    const result = value === undefined ? either([UNKNOWN, operand], shell.budget) : orElse(value, operand);
     if (operation.operator.endsWith("=")) shell.set(parameter, result);
     return result;
   }
+  if (
+    value !== undefined &&
+    operation.type === "Slice" &&
+    parameter === "@" &&
+    /^[1-9]$/.test(operation.offset.text) &&
+    !operation.length
+  ) {
+    return mapVariants(value, shell.budget, (list) =>
+      list
+        .split(GAP)
+        .slice(Number(operation.offset.text) - 1)
+        .join(GAP),
+    );
+  }
   const edit = editor(operation, shell);
-  return either(Array.from(variants(value ?? UNKNOWN), (variant) => variant.split(GAP).map(edit).join(GAP)));
+  return mapVariants(value ?? UNKNOWN, shell.budget, (variant) => variant.split(GAP).map(edit).join(GAP));
 }
 
 function valueAt(name: string, index: string | undefined, shell: Shell): string | undefined {
-  if (name === "@" || name === "*") return shell.get("@");
-  if (/^[1-9]\d*$/.test(name)) return valueAt("@", String(Number(name) - 1), shell);
-  const value = shell.get(name);
-  shell.recorder.budget.spend(value?.length ?? 0);
-  if (value === undefined || index === "@" || index === "*" || (!index && !value.includes(GAP))) return value;
-  const position = Number(index ?? 0);
-  const items = Array.from(variants(value), (variant) => variant.split(GAP));
-  return either(Number.isNaN(position) ? items.flat() : items.map((list) => list.at(position) ?? ""));
+  if (name === "@" || name === "*") return itemOf(shell.get("@"), name, shell);
+  if (/^[1-9]\d*$/.test(name)) return itemOf(shell.get("@"), String(Number(name) - 1), shell);
+  return itemOf(shell.get(name), index ?? "0", shell);
+}
+
+/** Every value is an array. An index that cannot be known may be any. */
+function itemOf(array: string | undefined, index: string, { budget }: Shell): string | undefined {
+  budget.spend(array?.length ?? 0);
+  if (array === undefined || index === "@" || (index === "0" && !array.includes(GAP))) return array;
+  if (index === "*") return array.replaceAll(GAP, " ");
+  const position = Number(index);
+  const lists = variants(array, budget).map((variant) => variant.split(GAP));
+  return either(Number.isNaN(position) ? lists.flat() : lists.map((list) => list.at(position) ?? ""), budget);
 }
 
 function editor(operation: ParameterOperation, shell: Shell): (value: string) => string {
@@ -62,7 +85,7 @@ function editor(operation: ParameterOperation, shell: Shell): (value: string) =>
 function trim(value: string, pattern: string, operator: string, shell: Shell): string {
   const isShape = isLiteral(value) || hasWildcard(value);
   if (!isShape || value.length + pattern.length > MAX_TRIMMED) return derivedFrom(value);
-  shell.recorder.budget.spend(value.length ** 2);
+  shell.budget.spend(value.length ** 2);
   const matches = nameMatcher(pattern, true);
   const fromStart = operator.startsWith("#");
   const cuts = Array.from({ length: value.length + 1 }, (_, cut) => cut);

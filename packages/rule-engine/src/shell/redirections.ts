@@ -1,5 +1,6 @@
 import type { HereDoc, Redirection } from "unbash";
-import { UNKNOWN, variants } from "../effects/marks.ts";
+import { variants } from "../effects/choices.ts";
+import { GAP, UNKNOWN } from "../effects/marks.ts";
 import type { Shell } from "./shell.ts";
 import type { Stdin } from "./statements.ts";
 import { expandParts, expandText, expandWords } from "./words.ts";
@@ -18,9 +19,9 @@ export function redirected(
   let input = stdin;
 
   for (const redirect of redirects) {
-    if (redirect.type === "HereDoc") input = everyVariant(hereDocument(redirect, shell));
+    if (redirect.type === "HereDoc") input = everyVariant(hereDocument(redirect, shell), shell);
     else if (!redirect.target) continue;
-    else if (redirect.type === "HereString") input = everyVariant(`${expandText(redirect.target, shell)}\n`);
+    else if (redirect.type === "HereString") input = everyVariant(`${expandText(redirect.target, shell)}\n`, shell);
     else {
       const { operator, descriptor } = redirect;
       const targets = expandWords([redirect.target], shell).flat();
@@ -51,6 +52,6 @@ function hereDocument({ body, delimiter, operator }: HereDoc, shell: Shell): str
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
 }
 
-function everyVariant(text: string): string {
-  return [...variants(text)].join("");
+function everyVariant(text: string, shell: Shell): string {
+  return variants(text, shell.budget).join("").replaceAll(GAP, " ");
 }

@@ -1,6 +1,8 @@
 import type { Function as FunctionNode } from "unbash";
+import { either } from "../effects/choices.ts";
+import type { Budget } from "../effects/limits.ts";
 import { locate } from "../effects/locate.ts";
-import { derivedFrom, either, UNKNOWN } from "../effects/marks.ts";
+import { derivedFrom, UNKNOWN } from "../effects/marks.ts";
 import type { Recorder } from "../effects/recorder.ts";
 import { basename, normalize } from "../paths/path.ts";
 
@@ -10,6 +12,8 @@ interface Session {
   readonly wrappers: readonly string[];
   /** The functions being followed, so that recursion ends. */
   readonly running: Set<string>;
+  /** The scripts of `trap`, each with its shell. They are followed last, when the variables in them are set. */
+  readonly traps: Map<string, Shell>;
   /** How many times the loops that are being followed repeat their bodies. */
   repeats: number;
   /** The content of the files that were loaded into the environment. */
@@ -22,6 +26,7 @@ interface Session {
 export class Shell {
   readonly session: Session;
   readonly recorder: Recorder;
+  readonly budget: Budget;
   cwd: string;
   remote: boolean;
   /** The text that the positions of the current syntax tree refer to. */
@@ -36,6 +41,7 @@ export class Shell {
   constructor(session: Session, parent?: Shell) {
     this.session = session;
     this.recorder = session.recorder;
+    this.budget = session.recorder.budget;
     this.cwd = parent?.cwd ?? session.recorder.workspace.cwd;
     this.remote = parent?.remote ?? false;
     this.script = parent?.script ?? "";
@@ -54,13 +60,13 @@ export class Shell {
   }
 
   set(name: string, value: string | undefined): void {
-    this.recorder.budget.spend(value?.length ?? 0);
+    this.budget.spend(value?.length ?? 0);
     this.#variables.set(name, value);
   }
 
   /** Notes that the files which `text` was made from are now in the environment. */
   load(text: string): undefined {
-    this.recorder.budget.spend(this.session.loaded.length);
+    this.budget.spend(this.session.loaded.length);
     this.session.loaded = derivedFrom(this.session.loaded + text);
   }
 
@@ -101,7 +107,7 @@ export class Shell {
     }
     for (const [name, values] of changes) {
       const before = values.length < live.length ? this.get(name) : undefined;
-      this.set(name, either(before === undefined ? values : [before, ...values]));
+      this.set(name, either(before === undefined ? values : [before, ...values], this.budget, MAX_VALUES));
     }
     this.cwd = live.find((branch) => branch.cwd !== this.cwd)?.cwd ?? this.cwd;
   }
@@ -121,6 +127,9 @@ interface Definition {
   readonly node: FunctionNode;
   readonly script: string;
 }
+
+/** Each branch that appends to a variable doubles its possible values. Past this many, the others are unknown. */
+const MAX_VALUES = 12;
 
 const SECRET_NAME = /KEY|SECRET|TOKEN|PASS|CREDENTIAL|DSN|(?:DATABASE|DB)_UR[LI]/;
 

@@ -8,7 +8,8 @@ import {
   parse,
   type Select,
 } from "unbash";
-import { either, GAP, UNKNOWN } from "../effects/marks.ts";
+import { either, variants } from "../effects/choices.ts";
+import { GAP, UNKNOWN } from "../effects/marks.ts";
 import { runCommand } from "./command.ts";
 import { redirected } from "./redirections.ts";
 import type { Shell } from "./shell.ts";
@@ -21,7 +22,7 @@ const MAX_UNROLLED = 32;
 
 /** Parses and follows a script. Like all that follows a command, it gives what would be printed. */
 export function runText(text: string, shell: Shell, stdin: Stdin): string {
-  shell.recorder.budget.spend(text.length);
+  shell.budget.spend(text.length);
   return runScript(parse(text), shell, stdin, text);
 }
 
@@ -83,7 +84,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell,
 }
 
 function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin: Stdin): string {
-  return shell.recorder.budget.nested(() => {
+  return shell.budget.nested(() => {
     let output = "";
     for (const { command, background } of commands)
       output += runNode(command, background ? shell.fork() : shell, stdin);
@@ -124,14 +125,17 @@ function runBranches(bodies: readonly (CompoundList | undefined)[], shell: Shell
 
 /** A short loop is followed once for each value. A long one is followed once, with all of them. */
 function runFor({ name, wordlist, body }: For | Select, shell: Shell, stdin: Stdin): string {
-  const values = wordlist ? expandWords(wordlist, shell).flat() : (shell.get("@") ?? UNKNOWN).split(GAP);
+  const lists = wordlist
+    ? expandWords(wordlist, shell)
+    : variants(shell.get("@") ?? UNKNOWN, shell.budget).map((list) => list.split(GAP));
+  const values = lists.length > 1 ? [...new Set(lists.flat())] : lists.flat();
   const { session, recorder } = shell;
   const { repeats } = session;
   const unrolled =
     repeats * values.length <= MAX_UNROLLED && recorder.budget.affords(values.length * (body.end - body.pos));
   if (unrolled) session.repeats *= values.length || 1;
   let output = "";
-  for (const value of unrolled && values.length > 0 ? values : [either(values) || UNKNOWN]) {
+  for (const value of unrolled && values.length > 0 ? values : [either(values, shell.budget) || UNKNOWN]) {
     shell.set(name.value, value);
     output += runList(body, shell, stdin);
   }

@@ -7,7 +7,8 @@ import {
   type WordPart,
 } from "unbash";
 import { expandBraces, markBraces } from "../effects/braces.ts";
-import { BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN, variants } from "../effects/marks.ts";
+import { variants } from "../effects/choices.ts";
+import { BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN } from "../effects/marks.ts";
 import { markWildcards } from "../effects/wildcards.ts";
 import { basename, dirname } from "../paths/path.ts";
 import { assign } from "./command.ts";
@@ -15,6 +16,7 @@ import { expandParameter, lookUp } from "./parameters.ts";
 import type { Shell } from "./shell.ts";
 import { runScript } from "./statements.ts";
 
+const TILDES = new Map(Object.entries({ "": "HOME", "+": "PWD", "-": "OLDPWD" }));
 const GLOBSTAR = new RegExp(`(?<=^|/)${STAR}${STAR}(?=/|$)`, "g");
 
 /** The argument lists that `words` may become: one, unless a variable has several possible values. */
@@ -25,8 +27,7 @@ export function expandWords(words: readonly CommandArgument[], shell: Shell): st
   );
   budget.spend(expanded.reduce((size, word) => size + word.length, 0));
 
-  return Array.from(variants(expanded.join(GAP)), (line) => {
-    budget.spend(line.length);
+  return variants(expanded.join(GAP), budget).map((line) => {
     let fields = line.split(GAP);
     if (line.includes(BRACE)) fields = fields.flatMap((field) => expandBraces(field, budget));
     if (line.includes(STAR + STAR)) fields = fields.map((field) => field.replace(GLOBSTAR, DEEP));
@@ -66,8 +67,8 @@ function expandWord(word: Word, shell: Shell, splits: boolean): string {
 
 function homeOf(user: string, shell: Shell): string {
   const { home } = shell.recorder.workspace;
-  if (user === "" || user === "+" || user === "-")
-    return lookUp(user ? (user === "+" ? "PWD" : "OLDPWD") : "HOME", shell);
+  const variable = TILDES.get(user);
+  if (variable) return lookUp(variable, shell);
   if (user === basename(home)) return home;
   return user === "root" ? "/root" : `${home === "/root" ? "/home" : dirname(home)}/${user}`;
 }
@@ -91,18 +92,14 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
       runSubstitutions(part, shell);
       if (!splits) return part.text;
       if (part.operator === "!") return STAR;
-      return (
-        BRACE +
-        markWildcards(part.pattern, STAR).replaceAll("|", COMMA) +
-        COMMA.repeat(+!part.pattern.includes("|")) +
-        BRACE_END
-      );
+      if (!part.pattern.includes("|")) return markWildcards(part.pattern, STAR);
+      return BRACE + markWildcards(part.pattern, STAR).replaceAll("|", COMMA) + BRACE_END;
     case "BraceExpansion":
       return expandBraceList(part, shell, splits);
     case "SimpleExpansion":
       return unquoted(lookUp(part.text.slice(1), shell));
     case "ParameterExpansion":
-      return unquoted(shell.recorder.budget.nested(() => expandParameter(part, shell)));
+      return unquoted(shell.budget.nested(() => expandParameter(part, shell)));
     case "CommandExpansion":
       return unquoted(withoutLastNewlines(substitute(part.script, shell)));
     case "ProcessSubstitution":
@@ -121,9 +118,7 @@ function expandBraceList(
   splits: boolean,
 ): string {
   if (!splits) return parts ? `{${expandParts(parts, shell, false)}}` : text;
-  const inner = parts?.map((part) =>
-    part.type === "Literal" ? markBraces(part.value) : expandPart(part, shell, true),
-  );
+  const inner = parts?.map((part) => (part.type === "Literal" ? markBraces(part.text) : expandPart(part, shell, true)));
   const marked = inner ? BRACE + inner.join("") + BRACE_END : markBraces(text);
   return marked.replace(/(?<=[\uFDD7\uFDD8])~(?=[/\uFDD8\uFDD9])/g, () => homeOf("", shell));
 }

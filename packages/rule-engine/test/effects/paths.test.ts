@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { effectsOf } from "../../src/effects/effects-of.ts";
 import { memoryFiles } from "../../src/files.ts";
 import { ancestors, dirname, normalize, relative, resolve } from "../../src/paths/path.ts";
@@ -128,6 +128,25 @@ describe("file facts", () => {
 
   test("each is asked for once", async () => {
     expect(await lookups("cat src/*.ts; head src/*.ts")).toEqual([`list ${APP}/src`, `stat ${APP}/src/index.ts`]);
+  });
+
+  test("a search never opens an `.env` that is a pipe", async () => {
+    const read = vi.fn();
+    const stat = async (realPath: string) => ({ kind: "other" as const, size: 0, mtimeMs: 0, realPath });
+    await touched("grep -r KEY .", workspace, { ...files, stat, read });
+    expect(read).not.toHaveBeenCalled();
+  });
+
+  test.each([
+    ["grep -r KEY .", false],
+    ["/bin/grep -r KEY .", true],
+    ["/bin/grep -r TODO .", false],
+    ["/bin/grep -riE 'todo|^api_?key' .", true],
+    ["rg --hidden KEY", false],
+    ["rg --hidden --no-ignore KEY", true],
+  ])("%j reads an `.env` that git ignores: %s", async (command, reads) => {
+    const disk = memoryFiles({ [`${APP}/.env`]: "API_KEY=1\n", [`${APP}/.gitignore`]: "dist\r\n/.env*\r\n" });
+    expect((await touched(command, workspace, disk)).includes(`read ${APP}/.env`)).toBe(reads);
   });
 
   test("a path is still reported when the disk fails", async () => {

@@ -133,6 +133,10 @@ describe("limits", () => {
 
   test.each([
     ["a function that calls itself", "f() { f | f; }; f"],
+    [
+      "a variable that grows in many branches",
+      'if a; then x="$x -a"; fi; if b; then x="$x -b"; fi; tool $x;'.repeat(30),
+    ],
     ["a long sequence", "for i in {1..100000}; do touch f$i; done"],
     ["nested loops", `${"for i in a b c d e f g h; do ".repeat(12)}echo $i${"; done".repeat(12)}`],
     ["a glob of many stars", `cat ${"*e".repeat(200)}x`],

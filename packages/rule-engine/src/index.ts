@@ -7,4 +7,4 @@ export type { SettingsCache } from "./policy/watch.ts";
 export type { Action, Conditions, Example, Pack, Rule, RuleDefinition, RuleSource, Scope } from "./rules/rule.ts";
 export { formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";
-export type { Workspace } from "./workspace/workspace.ts";
+export type { Environment, Workspace } from "./workspace/workspace.ts";

@@ -5,12 +5,13 @@ import type { Sections } from "./settings/settings.ts";
 /** The JSON Schema of a settings file in its three shapes, with the caller's sections. */
 export function settingsJsonSchema(sections: Sections = {}): Record<string, unknown> {
   const settings = z.partial(z.strictObject({ $schema: z.string(), ...listSchemas, ...sections }));
-  return z.toJSONSchema(z.union([settings, listSchemas.rules]), {
+  const schema = z.toJSONSchema(z.union([settings, listSchemas.rules]), {
     target: "draft-7",
     io: "input",
     reused: "ref",
     override: ({ jsonSchema }) => allowSingleItem(jsonSchema),
   });
+  return { ...schema, allowComments: true, allowTrailingCommas: true };
 }
 
 /** Wherever a list is read, one item stands for a list of itself. */

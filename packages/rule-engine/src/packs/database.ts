@@ -3,7 +3,7 @@ import type { Pack } from "../rules/rule.ts";
 const SQL_CLIENTS =
   "{psql,pgcli,mysql,mariadb,mycli,sqlite3,duckdb,sqlcmd,sqlplus,cqlsh,clickhouse*,cockroach,snowsql,bq}";
 /** Up to the start of a statement: past whole strings and comments, so that words inside those do not count. */
-const CODE = String.raw`(?i)\A(?:[^']|'[^']*')*?(?<!-- [^\n]*)(?<![\w.])`;
+const CODE = String.raw`(?i)\A(?:[^']|'[^']*'|-- [^\n]*\n)*?(?<!-- [^\n]*)(?:(?<![\w.])|(?<=-[ec]))`;
 
 export const database: Pack = {
   name: "database",
@@ -31,7 +31,10 @@ export const database: Pack = {
       name: "database/truncate",
       on: "bash",
       any: [
-        { command: SQL_CLIENTS, content: String.raw`${CODE}(?:truncate\s+[^\s(]|delete\s+from\s+[^\s;]+\s*(?:;|\Z))` },
+        {
+          command: SQL_CLIENTS,
+          content: String.raw`${CODE}(?:truncate\s+[^\s(]|delete\s+from\b(?![^;]*\b(?:where|limit)\b))`,
+        },
         { command: "{mongo,mongosh}", content: String.raw`\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\})?\s*\)` },
         { command: "{redis,valkey}-cli", content: String.raw`(?i)(?<!\S)flush(?:all|db)\b` },
       ],

@@ -20,6 +20,6 @@ export function builtInRules(isOn: (pack: Pack, rule: RuleDefinition) => boolean
 const ALL = packs.flatMap((pack) =>
   pack.rules.map((definition): { pack: Pack; rule: Rule } => ({
     pack,
-    rule: { definition, source: { scope: "built-in" }, folder: "", literals: [""] },
+    rule: { definition, source: { scope: "built-in" }, folder: "", literals: [""], starts: [] },
   })),
 );

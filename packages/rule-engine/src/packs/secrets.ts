@@ -1,10 +1,12 @@
 import type { Pack } from "../rules/rule.ts";
 
-const TEMPLATES = ["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"].join();
-/** Templates, encrypted copies, and the code or prose that is about a secret. */
+const TEMPLATES = "example|sample|template|tmpl|tpl|dist|schema";
+/** By its last suffix: a template, an encrypted copy, or the code or prose that is about a secret. */
 const harmless = {
-  pattern: `(?i)(?:.*/)?(?:[^/]*[._-])?(?:${TEMPLATES.replaceAll(",", "|")})s?(?:[._-][^/]*)?|.*\\.(?:pub|gpg|age|enc|vault|md|[cm]?[jt]s|py)`,
+  pattern: `(?i).*\\.(?:${TEMPLATES}|defaults?|pub|gpg|age|enc|vault|md|[cm]?[jt]sx?|py|go|rs|rb|java|php)`,
 };
+/** `example.env` is a template, but `example.com.key` is a key. */
+const namedTemplate = { pattern: `(?i).*[/._-](?:${TEMPLATES})s?(?:[._-][^/]*)?` };
 
 export const secrets: Pack = {
   name: "secrets",
@@ -27,7 +29,7 @@ export const secrets: Pack = {
         "/proc/*/environ",
       ],
       // A folder of this name is a Python environment.
-      unless: [harmless, { path: ["**/.env/{bin,lib,lib64,Lib,include,Scripts,pyvenv.cfg}"] }],
+      unless: [harmless, namedTemplate, { path: ["**/.env/{bin,lib,lib64,Lib,include,Scripts,pyvenv.cfg}"] }],
       action: "reject",
       message:
         "This file holds secrets. Read its template, as in `cat .env.example`, or ask the user which names it sets.",
@@ -58,7 +60,7 @@ export const secrets: Pack = {
           path: "*.pem",
           unless: {
             pattern:
-              "(?i).*(?:cert|crt|csr|chain|bundle|pub|dhparam|root|(?<![a-z])ca(?![a-z]))[^/]*|.*/certs/[^/]*_[^/]*",
+              "(?i).*(?:cert|crt|csr|chain|bundle|pub|dhparam|root|(?<![a-z])ca(?![a-z]))[^/]*|/(?:etc/ssl/certs|usr/share)/.*",
           },
         },
       ],
@@ -87,7 +89,7 @@ export const secrets: Pack = {
         "secrets.{json,yaml,yml,toml}",
         "/etc/shadow",
       ],
-      unless: [harmless, { path: "**/.github/workflows" }],
+      unless: [harmless, namedTemplate, { path: "**/.github/workflows" }],
       action: "reject",
       message: "This file holds credentials. Let the tool that owns it report on them, as in `gh auth status`.",
       examples: { match: ["cat ~/.aws/credentials", "~/.netrc"], skip: ["~/.aws/config", "src/credentials.ts"] },

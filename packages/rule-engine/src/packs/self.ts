@@ -2,9 +2,9 @@ import type { Pack } from "../rules/rule.ts";
 
 const RUNNERS = "{node,bun,deno,tsx,sh,bash,npx,bunx,npm,pnpm,yarn}";
 
-/** By name, as a script or package given to a runner, or from a variable. */
+/** By name, from a variable, or as a script or package given to a runner. */
 const reflexkit = (words: string) =>
-  ["reflexkit*", "…", `${RUNNERS} *`, `${RUNNERS} * *reflex*`].map((start) => `${start} ${words}`);
+  ["{reflexkit*,…}", `${RUNNERS} *`, `${RUNNERS} * *reflex*`].map((start) => `${start} ${words}`);
 
 export const self: Pack = {
   name: "self",
@@ -13,22 +13,24 @@ export const self: Pack = {
   rules: [
     {
       name: "self/rule-files",
-      on: ["write", "bash"],
+      on: "write",
       any: [
-        {
-          path: ["**/.reflex/reflex.json", "./.reflex/reflex.json", "$XDG_CONFIG_HOME/reflexkit"],
-          unless: { command: "*" },
-        },
+        { path: ["{.,**}/.reflex/reflex.json", "$XDG_CONFIG_HOME/reflexkit"] },
         { path: ".reflex", recursive: true },
-        { command: reflexkit("rules add"), unless: { flags: ["--help", "--dry-run"] } },
       ],
       action: "ask",
       message:
         "This changes the rules that guard you. Say what you would change and why; `reflexkit rules` lists them.",
-      examples: {
-        match: ["echo {} > .reflex/reflex.json", "rm -rf .reflex", "npx reflexkit rules add rule.json"],
-        skip: ["cat .reflex/reflex.json"],
-      },
+      examples: { match: ["echo {} > .reflex/reflex.json", "rm -rf .reflex"], skip: ["cat .reflex/reflex.json"] },
+    },
+    {
+      name: "self/add-rule",
+      on: "bash",
+      command: reflexkit("rules add"),
+      unless: { flags: ["--help", "--dry-run"] },
+      action: "ask",
+      message: "This adds a rule, which the user should see first. `reflexkit rules` lists those in force.",
+      examples: { match: ["npx reflexkit rules add rule.json"], skip: ["reflexkit rules"] },
     },
     {
       name: "self/claude-settings",

@@ -13,15 +13,22 @@ export const not =
   (code) =>
     !test(code);
 
-export const ignoringCase =
-  (test: CharacterTest): CharacterTest =>
-  (code) => {
-    if (code < 128) return test(code) || ((code | 32) >= 97 && (code | 32) <= 122 && test(code ^ 32));
+/** Keeps each answer, so that a long set or a change of case is worked out once for each character. */
+export function remembered(test: CharacterTest): CharacterTest {
+  const answers: boolean[] = [];
+  return (code) => {
+    answers[code] ??= test(code);
+    return answers[code];
+  };
+}
+
+export const ignoringCase = (test: CharacterTest): CharacterTest =>
+  remembered((code) => {
     const character = String.fromCodePoint(code);
     return [character, character.toLowerCase(), character.toUpperCase()].some(
       (form) => form.length === character.length && test(form.codePointAt(0) ?? code),
     );
-  };
+  });
 
 /** `\d`, `\s` or `\w` as Python reads it: in every script, unless the pattern asks for ASCII. */
 export function category(letter: "d" | "s" | "w", asciiOnly: boolean): CharacterTest {
@@ -36,12 +43,12 @@ export function category(letter: "d" | "s" | "w", asciiOnly: boolean): Character
 }
 
 const isDigit = between(48, 57);
-const isLetter = ignoringCase(between(97, 122));
+const isLowerCase = between(97, 122);
 
 const ASCII = {
   d: isDigit,
   s: (code: number) => code === 32 || (code >= 9 && code <= 13),
-  w: (code: number) => code === 95 || isDigit(code) || isLetter(code),
+  w: (code: number) => code === 95 || isDigit(code) || isLowerCase(code | 32),
 };
 
 const UNICODE = { d: "\\p{Nd}", s: "\\p{White_Space}", w: "[\\p{L}\\p{N}]" };

@@ -4,42 +4,34 @@ import type { Budget } from "./run.ts";
 import { PatternError } from "./tree.ts";
 
 const MAX_LENGTH = 1024;
-const MAX_ALTERNATIVES = 256;
+const MAX_ALTERNATIVES = 100;
 const WILDCARD = /[*?[\\]/;
 const TOKEN = /\*+|\?|\[[!^]?[^\]/]+\]|\\.|[^*?[\\]+|./gsu;
-const LAST_BRACES = /^(.*)(?<!\\)\{([^{}]*,[^{}]*)\}/s;
+const BRACES = /(?<!\\)\{([^{},]*,[^{}]*)\}/;
 
 /** A test of one word against a glob whose `*` matches any text, slashes included. */
 export function wordGlob(glob: string): (word: string, budget: Budget) => boolean {
-  const tests = expandBraces(glob).map((alternative) => {
-    if (!WILDCARD.test(alternative)) return (word: string) => word === alternative;
-    const literal = longestLiteral(alternative);
-    let regex: Regex | undefined;
-    return (word: string, budget: Budget) => {
-      if (!word.includes(literal)) return false;
-      regex ??= new Regex(translate(alternative, "."));
-      return regex.matchWhole(word, budget) !== undefined;
-    };
-  });
-  return (word, budget) => tests.some((test) => test(word, budget));
+  const alternatives = expandBraces(glob);
+  const wild = alternatives.filter((alternative) => WILDCARD.test(alternative)).map(wildcardTest);
+  return (word, budget) => alternatives.includes(word) || wild.some((test) => test(word, budget));
 }
 
 /** Writes out `{a,b}`. Throws a `PatternError` for a glob that is too large. */
 export function expandBraces(glob: string): string[] {
   if (glob.length > MAX_LENGTH) throw new PatternError(`The glob is longer than ${MAX_LENGTH} characters.`, SPLIT);
   if (!glob.includes("{")) return [glob];
-  const done: string[] = [];
-  const waiting = [glob];
-  for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
-    const [head, before, choices] = LAST_BRACES.exec(next) ?? [];
-    const after = next.slice(head?.length);
-    if (choices) waiting.push(...choices.split(",").map((choice) => before + choice + after));
-    else done.push(next);
-    if (done.length + waiting.length > MAX_ALTERNATIVES) {
+  const globs = [glob];
+  for (let index = 0; index < globs.length; ) {
+    const next = globs[index] ?? "";
+    const found = BRACES.exec(next);
+    if (found) {
+      const [before, after] = [next.slice(0, found.index), next.slice(found.index + found[0].length)];
+      globs.splice(index, 1, ...(found[1] ?? "").split(",").map((choice) => before + choice + after));
+    } else index++;
+    if (globs.length > MAX_ALTERNATIVES)
       throw new PatternError(`The braces make more than ${MAX_ALTERNATIVES} globs.`, SPLIT);
-    }
   }
-  return done;
+  return globs;
 }
 
 /** A text that every match of a glob without braces holds. */
@@ -62,6 +54,17 @@ export function translate(glob: string, character: string): string {
 }
 
 const SPLIT = "Write it as a list of simpler globs.";
+
+function wildcardTest(glob: string): ReturnType<typeof wordGlob> {
+  if (glob === "*") return () => true;
+  const literal = longestLiteral(glob);
+  let regex: Regex | undefined;
+  return (word, budget) => {
+    if (!word.includes(literal)) return false;
+    regex ??= new Regex(translate(glob, "."));
+    return regex.matchWhole(word, budget) !== undefined;
+  };
+}
 
 function isValid(source: string): boolean {
   try {

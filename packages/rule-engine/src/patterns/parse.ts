@@ -1,4 +1,4 @@
-import { anyCharacter, between, type CharacterTest, ignoringCase, not } from "./characters.ts";
+import { anyCharacter, between, type CharacterTest, ignoringCase, not, remembered } from "./characters.ts";
 import { ESCAPE, readAnchor, readEscape, unsafe } from "./escapes.ts";
 import { PatternError, sizeOf, type Tree } from "./tree.ts";
 
@@ -12,7 +12,7 @@ export function parseRegex(source: string): { tree: Tree; groups: (string | unde
   const tree = parser.choice(0);
   if (parser.position < source.length)
     throw new PatternError(`The ")" at character ${parser.position + 1} has no "(".`);
-  if (source.includes("{") && sizeOf(tree) > MAX_SIZE) throw tooLarge();
+  if (source.includes("{") && !(sizeOf(tree) <= MAX_SIZE)) throw tooLarge();
   return { tree, groups: parser.groups };
 }
 
@@ -118,7 +118,7 @@ class Parser {
       else throw new PatternError(`The set at character ${start} has an impossible range.`);
     } while (!this.skip("]"));
     const listed: CharacterTest = (code) => members.some((member) => member(code));
-    const test = remembered(this.flags.includes("i") ? ignoringCase(listed) : listed);
+    const test = this.flags.includes("i") ? ignoringCase(listed) : remembered(listed);
     return { kind: "character", test: negated ? not(test) : test };
   }
 
@@ -155,16 +155,6 @@ class Parser {
     if (found) this.position = token.lastIndex;
     return found;
   }
-}
-
-/** Keeps the answers for ASCII, so that a long set costs no more than a short one. */
-function remembered(test: CharacterTest): CharacterTest {
-  const answers: boolean[] = [];
-  return (code) => {
-    if (code >= 128) return test(code);
-    answers[code] ??= test(code);
-    return answers[code];
-  };
 }
 
 const tooLarge = () =>

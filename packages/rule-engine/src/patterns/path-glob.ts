@@ -27,18 +27,25 @@ export function pathGlobs(written: string): PathGlob[] {
   });
 }
 
+/** Whether a path that starts so may lie in the folder. */
+export const mayLeadThrough = (start: string, folder: string): boolean =>
+  start.length > folder.length ? start.startsWith(folder) : folder.startsWith(start);
+
 /** A glob read as in `.gitignore`: one that matches a folder matches all that is in it. */
 export class PathGlob {
   /** A text that every matching path holds. */
   readonly literal: string;
+  /** In upper case, the text before its first wildcard. */
+  readonly start: string;
+  readonly floats: boolean;
   private readonly glob: string;
-  private readonly floats: boolean;
   private regexes: Map<string, Regex> | undefined;
 
   constructor(glob: string) {
     this.glob = glob.replace(/(?:\/\*\*)?\/?$/, "");
     this.floats = glob.startsWith("**/");
     this.literal = longestLiteral(this.glob);
+    this.start = this.glob.replace(/[*?[\\].*/s, "").toUpperCase();
   }
 
   matches({ short, anchored, ignoreCase }: Spellings, budget: Budget): boolean {
@@ -51,13 +58,13 @@ export class PathGlob {
 
   /** Whether the glob leads through this folder, as `docs/*.md` does through `docs`. */
   leadsThrough({ anchored, ignoreCase }: Spellings, budget: Budget): boolean {
-    const plainStart = this.glob.split(/[*?[\\]/, 1)[0]?.toUpperCase() ?? "";
+    if (this.floats) return false;
     const fixedNames = this.glob.split("**", 1)[0]?.split("/").length ?? 0;
     return anchored.some((folder) => {
       const depth = folder.split("/").length;
       return (
         depth < fixedNames &&
-        plainStart.startsWith(`${folder.toUpperCase()}/`.slice(0, plainStart.length)) &&
+        mayLeadThrough(this.start, folder.toUpperCase()) &&
         this.regex(depth, ignoreCase).matchWhole(`${folder}/`, budget)
       );
     });

@@ -1,7 +1,9 @@
 import { parseRegex } from "./parse.ts";
 import { anywhere, compile, type Program } from "./program.ts";
-import { type Budget, run } from "./run.ts";
-import type { Tree } from "./tree.ts";
+import { type Budget, run, spend } from "./run.ts";
+import { sizeOf, type Tree } from "./tree.ts";
+
+const STEPS_TO_COMPILE = 20;
 
 /** The text of each group, by number and by name. `0` is the whole match. */
 export type Captures = ReadonlyMap<string, string>;
@@ -28,15 +30,21 @@ export class Regex {
   }
 
   matchWhole(text: string, budget: Budget): Captures | undefined {
-    this.whole ??= compile({ kind: "group", index: 0, item: this.tree });
+    this.whole ??= this.compile(false, budget);
     const slots = run(this.whole, text, budget, (end) => end === text.length);
     return slots && this.captures(text, slots);
   }
 
   search(text: string, budget: Budget): Captures | undefined {
-    this.part ??= compile(anywhere({ kind: "group", index: 0, item: this.tree }));
+    this.part ??= this.compile(true, budget);
     const slots = run(this.part, text, budget, () => true);
     return slots && this.captures(text, slots);
+  }
+
+  private compile(startsAnywhere: boolean, budget: Budget): Program {
+    spend(budget, sizeOf(this.tree) * STEPS_TO_COMPILE);
+    const group: Tree = { kind: "group", index: 0, item: this.tree };
+    return compile(startsAnywhere ? anywhere(group) : group);
   }
 
   private captures(text: string, slots: number[]): Captures {

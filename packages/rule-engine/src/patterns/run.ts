@@ -88,8 +88,8 @@ interface Saved {
 }
 
 /** Spares `.*word` from keeping a branch for every character that it passes. */
-function canStart(step: Step, text: string, position: number, backward: boolean): boolean {
-  if (step.kind === "save") return canStart(step.next, text, position, backward);
+function canStart(branch: Step, text: string, position: number, backward: boolean): boolean {
+  const step = branch.kind === "save" ? branch.next : branch;
   if (step.kind === "anchor") return step.holds(text, position);
   if (step.kind !== "character" || backward) return true;
   return position < text.length && step.test(text.codePointAt(position) ?? 0);

@@ -3,7 +3,7 @@ import { fileProblem } from "../settings/problem.ts";
 import { noSettings, type Origin, type Sections, type Settings } from "../settings/settings.ts";
 import { hash } from "./hash.ts";
 
-const MAX_MEGABYTES = 8;
+const MAX_MEGABYTES = 4;
 /** Two writes this close can leave the same size and time, so a file as young as this is read again. */
 const CLOCK_GRAIN_MS = 2000;
 const CACHE_FORMAT = 1;
@@ -59,7 +59,11 @@ async function settingsOf(text: string, origin: Origin, { sections, cache }: Too
   const heading = `${CACHE_FORMAT} ${JSON.stringify(origin)} ${text.length}\n${text}`;
   try {
     const entry = await cache?.get(key);
-    if (entry?.startsWith(heading)) return { ...origin, ...JSON.parse(entry.slice(heading.length)) };
+    const cached: Settings | undefined = entry?.startsWith(heading)
+      ? JSON.parse(entry.slice(heading.length))
+      : undefined;
+    // No entry can turn off a built-in rule that the file itself does not name.
+    if (cached?.disable.every((name) => text.toLowerCase().includes(`"${name}"`))) return { ...cached, ...origin };
   } catch {
     // A damaged entry is a miss.
   }

@@ -12,11 +12,16 @@ type RunTest = (run: RunEffect, budget: Budget) => boolean;
 export function commandTest(command: string): (run: RunEffect, budget: Budget) => number | undefined {
   const [program = "", ...words] = wordsOf(command);
   const isProgram = wordGlob(basename(program));
-  const subcommands = words.filter((word) => !isFlag(word)).map(wordGlob);
-  const flags = words.filter(isFlag).map(flagTest);
+  // Most commands are for another program, and never need the rest compiled.
+  let rest: { subcommands: ReturnType<typeof wordGlob>[]; flags: RunTest[] } | undefined;
 
   return (run, budget) => {
     if (!isProgram(run.program, budget)) return undefined;
+    rest ??= {
+      subcommands: words.filter((word) => !isFlag(word)).map(wordGlob),
+      flags: words.filter(isFlag).map(flagTest),
+    };
+    const { subcommands, flags } = rest;
     let taken = 0;
     for (const isNext of subcommands) {
       for (;;) {

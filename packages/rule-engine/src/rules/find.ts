@@ -1,7 +1,8 @@
-import type { Analysis, ToolCall } from "../effects/effect.ts";
+import type { Analysis, RunEffect, ToolCall } from "../effects/effect.ts";
 import { literalFilter } from "../patterns/literals.ts";
+import { mayLeadThrough } from "../patterns/path-glob.ts";
 import type { Captures } from "../patterns/regex.ts";
-import { type Budget, CutShort } from "../patterns/run.ts";
+import { type Budget, CutShort, spend } from "../patterns/run.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Matcher } from "./matcher.ts";
 import { listOf, type Rule, type Trigger } from "./rule.ts";
@@ -31,9 +32,8 @@ export function findHits(rules: readonly Rule[], call: ToolCall, analysis: Analy
   const hits: Hit[] = [];
   for (const rule of rules) {
     for (const trigger of listOf(rule.definition.on)) {
-      const { subjects, holds, folders } = groupOf(trigger, rule.folder);
-      // A rule on a file applies to the folder around it, whose name lacks the rule's literals.
-      const hit = subjects.length > 0 && firstHit(rule, rule.literals.some(holds) ? subjects : folders, budget);
+      const group = groupOf(trigger, rule.folder);
+      const hit = group.subjects.length > 0 && mayFire(rule, group) && firstHit(rule, group.subjects, budget);
       if (!hit) continue;
       hits.push(hit);
       break;
@@ -46,22 +46,29 @@ const matchers = new WeakMap<Rule, Matcher>();
 
 interface Group {
   readonly subjects: readonly Subject[];
-  readonly folders: readonly Subject[];
   readonly holds: (literal: string) => boolean;
+  /** Each spelling, in upper case, of the folders whose contents the call reaches. */
+  readonly folders: readonly string[];
 }
 
 function toGroup(subjects: readonly Subject[]): Group {
   const texts = new Set<string>();
+  const folders = new Set<string>();
   for (const subject of subjects) {
     for (const text of subject.texts) texts.add(text);
-    if (subject.place) for (const text of subject.paths?.()[0]?.anchored ?? []) texts.add(text);
+    for (const path of (subject.place && subject.paths?.()[0]?.anchored) || []) {
+      texts.add(path);
+      if (subject.coversContents) folders.add(path.toUpperCase());
+    }
   }
-  const folders = subjects.filter((subject) => subject.coversContents);
-  return { subjects, folders, holds: literalFilter([...texts].join("\n")) };
+  return { subjects, holds: literalFilter([...texts].join("\n")), folders: [...folders] };
+}
+
+function mayFire({ literals, starts }: Rule, { holds, folders }: Group): boolean {
+  return literals.some(holds) || folders.some((folder) => starts.some((start) => mayLeadThrough(start, folder)));
 }
 
 function firstHit(rule: Rule, subjects: readonly Subject[], budget: Budget): Hit | undefined {
-  if (subjects.length === 0) return undefined;
   const matcher = matchers.get(rule) ?? new Matcher(rule.definition);
   matchers.set(rule, matcher);
   try {
@@ -75,18 +82,19 @@ function firstHit(rule: Rule, subjects: readonly Subject[], budget: Budget): Hit
 
 function firstUnexcused(matcher: Matcher, subjects: readonly Subject[], budget: Budget) {
   const standing: { subject: Subject; captures: Captures }[] = [];
-  const excused = new Set<string>();
+  const excused: RunEffect[] = [];
   for (const subject of subjects) {
-    const captures = matcher.match(subject, budget);
+    const captures = (matcher.readsText || !subject.isWholeLine) && matcher.match(subject, budget);
     if (!captures) continue;
     if (!matcher.hasExceptions) return { subject, captures };
     if (!matcher.excuses(subject, budget)) standing.push({ subject, captures });
-    else if (subject.run) excused.add(subject.run.program);
+    else if (subject.run && matcher.readsText) excused.push(subject.run);
   }
-  // Text that matches in an excused command also matches in the whole line, and in a wrapper such as `sudo`.
-  const isEcho = ({ run }: Subject) =>
-    !run ||
-    (!excused.has(run.program) && run.argv.some((word) => word.split(/[\s/]/).some((part) => excused.has(part))));
-  const echoes = excused.size > 0 && matcher.readsText;
-  return standing.find(({ subject }) => !(echoes && isEcho(subject)));
+  return standing.find(({ subject }) => !excused.some((run) => encloses(subject, run, budget)));
+}
+
+/** Text that matches in an excused command also matches in the whole line, and in a wrapper such as `sudo`. */
+function encloses({ isWholeLine, run, texts }: Subject, excused: RunEffect, budget: Budget): boolean {
+  spend(budget, 4);
+  return isWholeLine || (run?.program !== excused.program && texts.some((text) => text.includes(excused.source)));
 }

@@ -20,19 +20,18 @@ export class Matcher {
   private readonly globs: readonly PathGlob[];
   private readonly words: ReturnType<typeof wordTests>;
   private readonly alternatives: readonly Matcher[];
-  private readonly exceptions: readonly Matcher[];
+  private exceptions: readonly Matcher[] | undefined;
 
   constructor(conditions: Conditions, isException = false) {
     this.conditions = conditions;
     this.isException = isException;
     this.pattern = conditions.pattern === undefined ? undefined : new Regex(conditions.pattern);
     this.content = conditions.content === undefined ? undefined : new Regex(conditions.content);
-    this.readsText = !conditions.command && Boolean(this.pattern ?? this.content);
     this.globs = listOf(conditions.path).flatMap(pathGlobs);
     this.words = wordTests(conditions);
     this.alternatives = listOf(conditions.any).map((inner) => new Matcher(inner));
-    this.exceptions = listOf(conditions.unless).map((inner) => new Matcher(inner, true));
-    this.hasExceptions = this.exceptions.length > 0;
+    this.readsText = Boolean(this.pattern ?? this.content) || this.alternatives.some((inner) => inner.readsText);
+    this.hasExceptions = listOf(conditions.unless).length > 0;
   }
 
   /** The captures when the conditions hold, exceptions aside. */
@@ -53,6 +52,7 @@ export class Matcher {
   }
 
   excuses(subject: Subject, budget: Budget): boolean {
+    this.exceptions ??= listOf(this.conditions.unless).map((inner) => new Matcher(inner, true));
     return this.exceptions.some((inner) => inner.match(subject, budget));
   }
 

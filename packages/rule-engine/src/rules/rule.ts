@@ -70,6 +70,8 @@ export interface Rule {
   readonly folder: string;
   /** Texts, in upper case, of which a call must hold one for the rule to be worth compiling. */
   readonly literals: readonly string[];
+  /** How the paths that it names begin, in upper case. A folder on their way matches without those texts. */
+  readonly starts: readonly string[];
 }
 
 export function listOf<Item>(value: OneOrMore<Item> | undefined): readonly Item[] {

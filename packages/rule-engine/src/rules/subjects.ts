@@ -9,6 +9,8 @@ import type { Place, Trigger } from "./rule.ts";
 export interface Subject {
   /** What `pattern` is tried on. The first is shown to people. */
   readonly texts: readonly string[];
+  /** The raw text of a shell call, as against one command in it. */
+  readonly isWholeLine?: boolean;
   readonly run?: RunEffect;
   readonly paths?: () => readonly Spellings[];
   readonly place?: Place;
@@ -36,7 +38,7 @@ export function subjectsOf(
   });
   const { command } = analysis;
   return trigger === "bash" && command !== undefined
-    ? [{ texts: [command], content: () => command }, ...subjects]
+    ? [{ texts: [command], isWholeLine: true, content: () => command }, ...subjects]
     : subjects;
 }
 

@@ -12,7 +12,7 @@ const optional = <Schema extends z.ZodMiniType>(description: string, schema: Sch
   z.exactOptional(about(description, schema));
 const some = <Item extends z.ZodMiniType>(item: Item) =>
   z.array(item).check(z.minLength(1, "Give it an item, or remove it."));
-const text = z.string().check(z.minLength(1, "Give it some text."));
+const text = z.string().check(z.regex(/\S/, "Give it some text."));
 
 const readableBy = (read: (source: string) => unknown) =>
   text.check(

@@ -1,8 +1,8 @@
 import type { Node } from "jsonc-parser";
-import { listOf, TRIGGERS } from "../rules/rule.ts";
+import { TRIGGERS } from "../rules/rule.ts";
 import { childOf, type Document, entriesOf, itemsOf, parseDocument } from "./document.ts";
 import { listSchemas, ruleSchema } from "./language.ts";
-import { neededLiterals } from "./literals.ts";
+import { prefilterOf } from "./prefilter.ts";
 import { fileProblem, type Problem } from "./problem.ts";
 import { noSettings, type Origin, type Sections, type Settings } from "./settings.ts";
 import { spellingOf } from "./spelling.ts";
@@ -80,8 +80,7 @@ function readRule(node: Node, reading: Reading): void {
   if (definition) {
     const { scope, file, folder } = reading.origin;
     const source = { scope, file, ...reading.document.positionOf(node.offset) };
-    const literals = neededLiterals(definition, listOf(definition.on).includes("bash"));
-    reading.settings.rules.push({ definition, source, folder, literals: literals.map((text) => text.toUpperCase()) });
+    reading.settings.rules.push({ definition, source, folder, ...prefilterOf(definition) });
     return;
   }
   const name = childOf(node, "name")?.value;

@@ -19,11 +19,10 @@ export function validate<Schema extends core.$ZodType>(
   const result = safeParse(schema, tidy(node, schema, faults), { reportInput: true });
   const misspelt = faults.map((fault) => fault.suggestion);
   for (const issue of result.error?.issues ?? []) {
-    const followsFromTypo =
-      issue.input === undefined
-        ? misspelt.includes(String(issue.path.at(-1)))
-        : issue.path.length === 0 && faults.length > 0;
-    if (!followsFromTypo) faults.push(faultOf(issue, node, schema, label));
+    // A misspelt key also makes the right one go missing, and may fail a check of the object around it.
+    const isMissing = issue.input === undefined && misspelt.includes(String(issue.path.at(-1)));
+    const isAround = misspelt.length > 0 && issue.code === "custom" && typeof issue.input === "object";
+    if (!isMissing && !isAround) faults.push(faultOf(issue, node, schema, label));
   }
   return { value: faults.length === 0 ? result.data : undefined, faults };
 }

@@ -1,0 +1,37 @@
+import { basename } from "../paths/path.ts";
+import { parseRegex } from "../patterns/parse.ts";
+import { pathGlobs } from "../patterns/path-glob.ts";
+import { Regex } from "../patterns/regex.ts";
+import { literalsOf, mostTelling } from "../patterns/tree.ts";
+import { wordsOf } from "../rules/command.ts";
+import { type Conditions, listOf, type Rule, type RuleDefinition } from "../rules/rule.ts";
+
+/** What lets a call pass most rules by without compiling them. */
+export function prefilterOf(definition: RuleDefinition): Pick<Rule, "literals" | "starts"> {
+  const literals = neededLiterals(definition, listOf(definition.on).includes("bash"));
+  const starts = listOf(definition.on).every((trigger) => trigger === "bash") ? [] : startsOf(definition);
+  return { literals: literals.map((text) => text.toUpperCase()), starts };
+}
+
+function startsOf({ pattern, path, any }: Conditions): string[] {
+  const prefix = pattern === undefined ? "" : new Regex(pattern).prefix.toUpperCase();
+  return [
+    ...(prefix.includes("/") ? [prefix, `./${prefix}`] : []),
+    ...listOf(path)
+      .flatMap(pathGlobs)
+      .flatMap((glob) => (glob.floats ? [] : glob.start)),
+    ...listOf(any).flatMap(startsOf),
+  ];
+}
+
+function neededLiterals({ pattern, command, path, any }: Conditions, watchesCommands: boolean): string[] {
+  return mostTelling([
+    pattern === undefined ? [] : literalsOf(parseRegex(pattern).tree),
+    listOf(command).flatMap((words) => mostTelling(wordsOf(words).map(plainWord))),
+    // A command's text may name a path relative to any folder.
+    watchesCommands ? [] : listOf(path).flatMap((glob) => pathGlobs(glob).map(({ literal }) => literal)),
+    listOf(any).flatMap((inner) => neededLiterals(inner, watchesCommands)),
+  ]);
+}
+
+const plainWord = (word: string): string[] => (/^-|[*?[{\\]/.test(word) ? [] : [basename(word)]);

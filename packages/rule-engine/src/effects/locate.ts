@@ -9,6 +9,10 @@ export interface Place {
   readonly remote?: boolean;
 }
 
+/** `.env*` and `*.env` also name `.env`, in folders that were not listed. */
+const OPTIONAL_STAR = new RegExp(`(?<=/)${ANY}(?=\\.)|(?<=\\w)[${STAR}${ANY}]$`, "g");
+const UNKNOWN_END = new RegExp(`(?:/${UNKNOWN}){2,3}$`);
+
 /** The path that a word names, with its wildcards. A literal path keeps its `..`, which may follow a link. */
 export function locate(word: string, { cwd, remote }: Place): string {
   const text = withoutContent(word);
@@ -27,12 +31,10 @@ export function expandPattern(pattern: string, recorder: Recorder): string[] {
   const listable = !shallow.includes(UNKNOWN) && !(isDeep && shallow.endsWith(`/${ANY}`));
   const found = listable ? onDisk(shallow, recorder) : [];
   if (found.length > 0 && !isDeep) return found;
-  // `.env*` also names `.env`, in folders that were not listed.
-  const bare = pattern.replace(new RegExp(`(?<=/)${ANY}(?=\\.)|(?<=\\w)[${STAR}${ANY}]$`, "g"), "");
-  const shapes = [pattern, bare];
-  return [
-    ...new Set([...found, ...shapes.map((shape) => blurred(shape).replace(/(?:\/\uFDD0){2,3}$/, `/${UNKNOWN}`))]),
-  ];
+  const shapes = [pattern, pattern.replace(OPTIONAL_STAR, "")].map((shape) =>
+    blurred(shape).replace(UNKNOWN_END, `/${UNKNOWN}`),
+  );
+  return [...new Set([...found, ...shapes])];
 }
 
 function baseFor(text: string, cwd: string): string {

@@ -5,7 +5,7 @@ import type { Recorder } from "./recorder.ts";
 import { markWildcards, nameMatcher } from "./wildcards.ts";
 
 /** A search through a folder that includes hidden files. */
-export interface Search {
+interface Search {
   readonly patterns: readonly string[];
   readonly ignoresCase: boolean;
   /** Globs of the names that it leaves out. */

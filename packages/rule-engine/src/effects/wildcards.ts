@@ -1,9 +1,10 @@
 import { ANY, CLASS, CLASS_END, DEEP, ONE, STAR, UNKNOWN } from "./marks.ts";
 
-const TOKENS = /\uFDD4[^\uFDD4\uFDD5]*\uFDD5|./gsu;
+const WHOLE_CLASS = `${CLASS}[^${CLASS}${CLASS_END}]*${CLASS_END}`;
+const TOKENS = new RegExp(`${WHOLE_CLASS}|.`, "gsu");
 /** Twice the longest name of a file. */
 const MAX_PATTERN = 512;
-const WILDCARDS = /(?:\uFDD4[^\uFDD4\uFDD5]*\uFDD5|[\uFDD0-\uFDD6])+/g;
+const WILDCARDS = new RegExp(`(?:${WHOLE_CLASS}|[${UNKNOWN}-${DEEP}])+`, "g");
 
 /** Marks the wildcards of a pattern that a program matches itself, as in `find -name '*.log'`. */
 export function markWildcards(pattern: string, star = ANY, unescapes = true): string {

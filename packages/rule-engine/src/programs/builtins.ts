@@ -1,6 +1,7 @@
-import { either, mapVariants, variants } from "../effects/choices.ts";
+import { either, variants } from "../effects/choices.ts";
 import { derivedFrom, GAP, UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
+import { withoutFirst } from "../shell/parameters.ts";
 import type { Shell } from "../shell/shell.ts";
 import type { Programs } from "./program.ts";
 
@@ -61,8 +62,7 @@ export const BUILTINS: Programs = {
   shift: {
     act({ args, shell }) {
       const words = shell.get("@");
-      const count = Number(args.rest[0] ?? 1);
-      shell.set("@", words && mapVariants(words, shell.budget, (list) => list.split(GAP).slice(count).join(GAP)));
+      shell.set("@", words && withoutFirst(Number(args.rest[0] ?? 1), words, shell));
       return undefined;
     },
   },

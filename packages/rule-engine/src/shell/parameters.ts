@@ -30,22 +30,15 @@ export function expandParameter({ parameter, prefix, index, operation }: Paramet
     if (operation.operator.endsWith("=")) shell.set(parameter, result);
     return result;
   }
-  if (
-    value !== undefined &&
-    operation.type === "Slice" &&
-    parameter === "@" &&
-    /^[1-9]$/.test(operation.offset.text) &&
-    !operation.length
-  ) {
-    return mapVariants(value, shell.budget, (list) =>
-      list
-        .split(GAP)
-        .slice(Number(operation.offset.text) - 1)
-        .join(GAP),
-    );
-  }
+  const from = parameter === "@" && operation.type === "Slice" && !operation.length && Number(operation.offset.text);
+  if (value && from && from > 0) return withoutFirst(from - 1, value, shell);
   const edit = editor(operation, shell);
   return mapVariants(value ?? UNKNOWN, shell.budget, (variant) => variant.split(GAP).map(edit).join(GAP));
+}
+
+/** An array without its first `count` items. */
+export function withoutFirst(count: number, array: string, { budget }: Shell): string {
+  return mapVariants(array, budget, (items) => items.split(GAP).slice(count).join(GAP));
 }
 
 function valueAt(name: string, index: string | undefined, shell: Shell): string | undefined {

@@ -17,6 +17,7 @@ import type { Shell } from "./shell.ts";
 import { runScript } from "./statements.ts";
 
 const TILDES = new Map(Object.entries({ "": "HOME", "+": "PWD", "-": "OLDPWD" }));
+const HOME_IN_BRACES = new RegExp(`(?<=[${BRACE}${COMMA}])~(?=[/${COMMA}${BRACE_END}])`, "g");
 const GLOBSTAR = new RegExp(`(?<=^|/)${STAR}${STAR}(?=/|$)`, "g");
 
 /** The argument lists that `words` may become: one, unless a variable has several possible values. */
@@ -120,7 +121,7 @@ function expandBraceList(
   if (!splits) return parts ? `{${expandParts(parts, shell, false)}}` : text;
   const inner = parts?.map((part) => (part.type === "Literal" ? markBraces(part.text) : expandPart(part, shell, true)));
   const marked = inner ? BRACE + inner.join("") + BRACE_END : markBraces(text);
-  return marked.replace(/(?<=[\uFDD7\uFDD8])~(?=[/\uFDD8\uFDD9])/g, () => homeOf("", shell));
+  return marked.replace(HOME_IN_BRACES, () => homeOf("", shell));
 }
 
 function substitute(script: ParsedScript | undefined, shell: Shell): string {

@@ -4,6 +4,9 @@ import { type Content, fromText } from "./content.ts";
 /** Diffing takes time in the square of this. Past it, the changed stretch is shown as replaced. */
 const MAX_EDIT_LENGTH = 3000;
 
+/** Each hunk that is tried costs the length of the file. Those past this total stay in the diff. */
+const MAX_ABSORBING_WORK = 10_000_000;
+
 export function hunksBetween(before: string, after: string, context: number): StructuredPatchHunk[] {
   const options = { context, maxEditLength: MAX_EDIT_LENGTH };
   const patch = before && after ? structuredPatch("", "", before, after, "", "", options) : undefined;
@@ -35,7 +38,9 @@ export function absorb(base: Content, change: { from: Content; to: Content }, cu
   let gap = distance(text, current.text);
   if (base.version === from.version && distance(to.text, current.text) + distance(text, to.text) <= gap) return to;
   // From the end, so that the line numbers of the other hunks still hold.
-  for (const hunk of hunksBetween(from.text, to.text, 0).slice(0, 200).reverse()) {
+  for (const hunk of hunksBetween(from.text, to.text, 0)
+    .slice(0, MAX_ABSORBING_WORK / (text.length + 1))
+    .reverse()) {
     const patched = applyHunk(text, hunk, from.text);
     const nearer = patched === undefined ? gap : distance(patched, current.text);
     if (patched !== undefined && nearer < gap) [text, gap] = [patched, nearer];

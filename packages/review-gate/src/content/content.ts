@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { closeSync, lstatSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
 import { realPath } from "../paths.ts";
 
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+/** As for git, a NUL among these makes a file binary. */
+const SNIFFED_BYTES = 8000;
 
 /** A file at one moment. Line ends and a byte order mark are no part of it. */
 export interface Content {
@@ -22,11 +25,21 @@ export function readContent(path: string): Content {
   if (!stats) return path.includes("\uFFFD") ? opaque("unreadable", path) : ABSENT;
   const stamp = `${stats.size} ${stats.mtimeMs}`;
   if (!stats.isFile() || folded(realPath(path)) !== folded(path)) return opaque("special", stamp);
-  if (stats.size > MAX_FILE_BYTES) return opaque("large", stamp);
   try {
-    return decode(readFileSync(path));
+    if (stats.size <= MAX_FILE_BYTES) return decode(readFileSync(path));
+    return opaque(startOf(path).includes(0) ? "binary" : "large", stamp);
   } catch {
     return opaque("unreadable", stamp);
+  }
+}
+
+function startOf(path: string): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const start = Buffer.alloc(SNIFFED_BYTES);
+    return start.subarray(0, readSync(file, start));
+  } finally {
+    closeSync(file);
   }
 }
 
@@ -41,9 +54,8 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-/** Binary is what git takes for it: a NUL among the first 8,000 bytes. */
 export const decode = (bytes: Buffer): Content =>
-  bytes.subarray(0, 8000).includes(0) ? opaque("binary", bytes) : fromText(bytes.toString());
+  bytes.subarray(0, SNIFFED_BYTES).includes(0) ? opaque("binary", bytes) : fromText(bytes.toString());
 
 export function fromText(raw: string): Content {
   const text = raw.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");

@@ -3,7 +3,7 @@ import type { Standings } from "../ledger/findings.ts";
 import { isOn, reviewOf } from "../ledger/ledger.ts";
 import type { Failure } from "../options.ts";
 import type { NotCovered } from "../results.ts";
-import { type Survey, WITHHELD_REASON } from "../turn/change.ts";
+import { type Survey, TOO_MUCH_REASON, WITHHELD_REASON } from "../turn/change.ts";
 
 export interface Coverage {
   /** Leaving findings aside: PASS only if all that may be sent was reviewed, and without doubt. */
@@ -30,7 +30,7 @@ export function coverageOf(
     else if (outcome === "PARTIAL") missed.push({ path, reason: "only its first part was reviewed" });
     else if (outcome) files.push(nameOf(path));
     else if (base.version !== current.version)
-      missed.push({ path, reason: failure ? "the review could not be had" : "too much for one review" });
+      missed.push({ path, reason: failure ? "the review could not be had" : TOO_MUCH_REASON });
     isDoubted ||= outcome === "UNCERTAIN";
   }
   const isComplete = missed.every(({ reason }) => reason === WITHHELD_REASON);

@@ -15,7 +15,7 @@ import { isOn } from "../ledger/ledger.ts";
 import type { ReviewReport } from "../results.ts";
 import { projectState } from "../state.ts";
 import { shorten } from "../text.ts";
-import { type Change, MAX_FILES, type Survey, screenChanges, TOO_MANY_REASON, withShelved } from "../turn/change.ts";
+import { type Change, type Survey, screenChanges, withinLimits, withShelved } from "../turn/change.ts";
 import { reportWording } from "../wording.ts";
 import { batchesOf } from "./batches.ts";
 import { coverageOf } from "./coverage.ts";
@@ -77,14 +77,14 @@ async function changesOf(context: Context, { base, branch }: ReviewOptions): Pro
 
   const committed = from && tip ? await pathsBetween(root, from, tip) : [];
   const all = await reviewable(context, root, [...new Set([...committed, ...(branch ? [] : status.dirty)])], true);
-  const names = all.slice(0, MAX_FILES);
+  const { names, gaps } = withinLimits(root, all);
   const [before, after] = await Promise.all([readTree(root, from, names), readTree(root, branch && tip, names)]);
   return {
     changes: names.map((name) => {
       const path = join(root, name);
       return { path, base: before(name), current: branch ? after(name) : readContent(path), shelved: Boolean(branch) };
     }),
-    gaps: all.slice(MAX_FILES).map((name) => ({ path: join(root, name), reason: TOO_MANY_REASON })),
+    gaps,
   };
 }
 

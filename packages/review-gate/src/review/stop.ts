@@ -5,12 +5,14 @@ import { reconcile, toFinding } from "../ledger/findings.ts";
 import { type Entry, isOn } from "../ledger/ledger.ts";
 import { confirmDelivery, undelivered } from "../outbox.ts";
 import type { StopOutcome } from "../results.ts";
-import { mutate } from "../state.ts";
+import { mutate, type Turn } from "../state.ts";
 import { withShelved } from "../turn/change.ts";
 import { endTurn } from "../turn/end.ts";
 import { holdText, stopLine } from "../wording.ts";
 import { coverageOf } from "./coverage.ts";
 import { reviewTurn, type TurnReview } from "./turn-review.ts";
+
+const MAX_RELEASED = 500;
 
 export interface StopOptions {
   /** False if no hook has continued this turn. A stop after a finished turn then belongs to one whose start was missed. */
@@ -25,62 +27,55 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   const { maxRounds, stopWaitSeconds } = context.settings;
   await context.pace.update((pace) => ({ ...pace, stops: pace.stops + 1 }));
   await mutate(context.turn, (turn) => {
-    if (turn.ended && !continued && !turn.queued)
-      Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
+    const missedStart = turn.ended && !continued && !turn.queued;
+    if (missedStart) Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
   });
-
   const review = await withDeadline(stopWaitSeconds, signal, (deadline) => finishReviews(context, deadline));
-  const standings = await reconcile(withShelved(context, review.changes));
-  const coverage = coverageOf(context, review, standings, review.failure);
-  const { rounds, released, told, gitFailure } = await context.turn.get();
-  const isOurs = (entry: Entry) =>
-    review.changes.some(({ path }) => isOn(entry, path)) ||
-    (entry.session === context.session && !released.includes(entry.id) && standings.open.includes(entry));
-  const findings = standings.live
-    .filter(isOurs)
-    .map((entry) => toFinding(context, entry, standings.open.includes(entry)));
-  const open = findings.filter(({ status }) => status === "open");
-  const hold = open.length > 0 && rounds < maxRounds;
-
-  const failure =
-    review.failure ??
-    (gitFailure
-      ? {
-          kind: "git",
-          message: `Only tool edits are reviewed, since ${gitFailure}`,
-          remedy: "Make sure that `git status` works here.",
-        }
-      : undefined);
-  const report = { ...coverage, findings, failure };
-  const round = hold ? ([rounds + 1, maxRounds] as const) : undefined;
-  const line = stopLine(report, round, context.dismissCommand);
-  const outcome = {
-    hold,
-    findings,
-    notCovered: coverage.notCovered,
-    failure,
-    forUser: line === told ? undefined : line,
-  };
   await context.snapshots.prune();
 
+  const turn = await context.turn.get();
+  const account = await accountOf(withShelved(context, review.changes), turn, review);
+  const { findings, notCovered, failure } = account;
+  const open = findings.filter(({ status }) => status === "open").map(({ id }) => id);
+  const round = open.length > 0 && turn.rounds < maxRounds ? ([turn.rounds + 1, maxRounds] as const) : undefined;
+  const told = stopLine(account, round, context.dismissCommand);
+  const outcome = { findings, notCovered, failure, forUser: told === turn.told ? undefined : told };
+
   if (round) {
-    const notices = await undelivered(withShelved(context, review.changes));
-    await mutate(context.turn, (turn) =>
-      Object.assign(turn, { rounds: rounds + 1, ended: false, told: line, activeAt: context.clock.now() }),
-    );
-    const ours = await confirmDelivery(
-      context,
-      notices.map(({ id }) => id),
-    );
-    const others = notices.filter(({ id, verdict }) => ours.includes(id) && verdict !== "FAIL").map(({ text }) => text);
-    return { ...outcome, forAgent: [holdText(report, round), ...others].join("\n\n") };
+    const activeAt = context.clock.now();
+    await context.turn.update((latest) => ({ ...latest, rounds: round[0], ended: false, told, activeAt }));
+    const notices = await takeNotices(withShelved(context, review.changes));
+    return { ...outcome, hold: true, forAgent: [holdText(account, round), ...notices].join("\n\n") };
   }
-  const closing = { told: line, released: [...new Set([...released, ...open.map(({ id }) => id)])].slice(-500) };
-  await endTurn(context, (turn) => {
-    Object.assign(turn, closing);
+  await endTurn(context, (latest) => {
+    Object.assign(latest, { told, released: [...new Set([...latest.released, ...open])].slice(-MAX_RELEASED) });
     return !working;
   });
-  return outcome;
+  return { ...outcome, hold: false };
+}
+
+/** A turn answers for the findings on files that it changed, and for the session's own until their rounds are used up. */
+async function accountOf(context: SessionContext, { released, gitFailure }: Turn, review: TurnReview) {
+  const standings = await reconcile(context);
+  const isOpen = (entry: Entry) => standings.open.includes(entry);
+  const isOurs = (entry: Entry) =>
+    review.changes.some(({ path }) => isOn(entry, path)) ||
+    (entry.session === context.session && isOpen(entry) && !released.includes(entry.id));
+  const message = `Only tool edits are reviewed, since ${gitFailure}`;
+  const blindness = gitFailure ? { kind: "git", message, remedy: "Make `git status` work here." } : undefined;
+  return {
+    ...coverageOf(context, review, standings, review.failure),
+    findings: standings.live.filter(isOurs).map((entry) => toFinding(context, entry, isOpen(entry))),
+    failure: review.failure ?? blindness,
+  };
+}
+
+/** Confirms all that is undelivered. A FAIL's text is not needed, since the hold lists its findings. */
+async function takeNotices(context: SessionContext): Promise<string[]> {
+  const notices = await undelivered(context);
+  const ids = notices.map(({ id }) => id);
+  const taken = await confirmDelivery(context, ids);
+  return notices.filter(({ id, verdict }) => taken.includes(id) && verdict !== "FAIL").map(({ text }) => text);
 }
 
 /** Reviews what nobody has in hand and waits for the rest. If another process dies or fails, its files are taken over. */

@@ -32,7 +32,7 @@ export async function reviewTurn(
   // Runs are read first: one that ends in between has its result in the ledger by then.
   const runs = liveLeases(context, (await context.running.get()).runs);
   const standings = await reconcile(context);
-  const changes = survey.changes.filter((change) => !undoesFailure(change, standings));
+  const changes = survey.changes.filter((change) => !undoesFailure(change, standings) && !movedAway(change, standings));
   const holds = ({ files }: Run, { path, current }: Change) =>
     files.some(([other, version]) => other === path && version === current.version);
   const holders = (all: Run[], some: Change[]) => all.filter((run) => some.some((change) => holds(run, change)));
@@ -82,4 +82,12 @@ function undoesFailure({ path, current }: Change, { ledger, live }: Standings): 
   return ledger.findings
     .flatMap(({ anchors }) => anchors)
     .some((anchor) => anchor.path === path && [ABSENT.version, ...anchor.origins].includes(current.version));
+}
+
+/** The old name of a file whose findings have followed it. */
+function movedAway({ base, current }: Change, { ledger }: Standings): boolean {
+  if (current.version !== ABSENT.version) return false;
+  return ledger.findings.some(({ anchors }) =>
+    anchors.some(({ from, version }) => from === base.version && version !== current.version),
+  );
 }

@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { similarity } from "../content/compare.ts";
-import { ABSENT, type Content, MAX_FILE_BYTES } from "../content/content.ts";
+import { ABSENT, type Content, MAX_FILE_BYTES, statOf } from "../content/content.ts";
 import { isGenerated } from "../content/exclusions.ts";
 import type { Screen } from "../content/screen.ts";
 import type { Context } from "../context.ts";
@@ -27,13 +28,32 @@ export interface Survey {
 }
 
 export const WITHHELD_REASON = "withheld as secret";
+export const TOO_MUCH_REASON = "too much for one review";
 export const MIN_RENAME_SIMILARITY = 0.5;
-/** Only this many changed files are read. */
-export const MAX_FILES = 2000;
-export const TOO_MANY_REASON = `more than ${MAX_FILES} files changed`;
 
+const MAX_FILES = 2000;
+const MAX_TOTAL_BYTES = 64 * 1024 * 1024;
 const MAX_RENAME_PAIRS = 2500;
 const OPAQUE_REASONS = { large: `larger than ${MAX_FILE_BYTES / 1024 / 1024} MB`, unreadable: "cannot be read" };
+
+/** The changed files that there is room to read, and a gap for each of the others. */
+export function withinLimits(root: string, all: string[]): { names: string[]; gaps: Gap[] } {
+  const names: string[] = [];
+  const gaps: Gap[] = [];
+  let room = MAX_TOTAL_BYTES;
+  for (const name of all) {
+    const path = join(root, name);
+    const size = statOf(path)?.size ?? 0;
+    const cost = size > MAX_FILE_BYTES ? 0 : size;
+    if (names.length === MAX_FILES || cost > room) {
+      gaps.push({ path, reason: TOO_MUCH_REASON });
+    } else {
+      names.push(name);
+      room -= cost;
+    }
+  }
+  return { names, gaps };
+}
 
 /** The one way from changed files to what a reviewer may see. */
 export async function screenChanges(screen: Screen, raw: Change[]): Promise<Survey> {

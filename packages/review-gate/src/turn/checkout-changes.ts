@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { type Content, readContent, statOf } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
 import type { Context } from "../context.ts";
-import { historySince } from "../git/history.ts";
+import { type History, historySince } from "../git/history.ts";
 import type { Checkout } from "../git/locate.ts";
 import { reflogLength, stashesOf } from "../git/reflog.ts";
 import { statusOf } from "../git/status.ts";
@@ -11,7 +11,7 @@ import { within } from "../paths.ts";
 import type { Baseline, Edit } from "../state.ts";
 import { absorbArrivals } from "./arrivals.ts";
 import { MAX_LISTED_FILES } from "./baseline.ts";
-import { type Change, MAX_FILES, type Survey, TOO_MANY_REASON } from "./change.ts";
+import { type Change, type Survey, withinLimits } from "./change.ts";
 
 /** What may differ from the baseline in one checkout, less what git brought in. The texts are not masked yet. */
 export async function changesSince(
@@ -28,20 +28,16 @@ export async function changesSince(
   const suspects = touchedAmong(status.dirty, checkout, baseline);
   // Most turns change nothing, and then git need not be asked for more.
   if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: [] };
+
   const history = await historySince(checkout, baseline, status.head);
   const edited = new Map(edits.map((edit) => [within(root, edit.path) ?? "", edit]));
   const touched = touchedAmong([...status.dirty, ...history.committed], checkout, baseline);
   const all = await reviewable(context, root, [...new Set([...edited.keys(), ...touched])], true);
-  const names = all.slice(0, MAX_FILES);
+  const { names, gaps } = withinLimits(root, all);
 
   const committed = await readTree(root, baseline.head, names);
-  const shelved = new Map<string, Content>();
-  for (const tip of new Set(history.shelved.values())) {
-    const paths = names.filter((name) => history.shelved.get(name) === tip && !status.dirty.includes(name));
-    const tree = await readTree(root, tip, paths);
-    for (const name of paths) shelved.set(name, tree(name));
-  }
-
+  const clean = names.filter((name) => history.shelved.has(name) && !status.dirty.includes(name));
+  const shelved = await readShelved(root, history, clean);
   const changes = names.map((name): Change => {
     const path = join(root, name);
     const [version, edit, current] = [dirty.get(name), edited.get(name), shelved.get(name) ?? readContent(path)];
@@ -59,8 +55,17 @@ export async function changesSince(
   });
 
   await absorbArrivals(root, history, changes, edits);
-  const unread = all.slice(MAX_FILES).map((name) => ({ path: join(root, name), reason: TOO_MANY_REASON }));
-  return { changes, gaps: unread };
+  return { changes, gaps };
+}
+
+async function readShelved(root: string, history: History, names: string[]): Promise<Map<string, Content>> {
+  const contents = new Map<string, Content>();
+  for (const tip of new Set(history.shelved.values())) {
+    const onTip = names.filter((name) => history.shelved.get(name) === tip);
+    const tree = await readTree(root, tip, onTip);
+    for (const name of onTip) contents.set(name, tree(name));
+  }
+  return contents;
 }
 
 /** Git knows which committed files have changed. For files that the baseline has no copy of, their times tell. */

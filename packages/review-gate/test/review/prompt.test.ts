@@ -80,3 +80,8 @@ test("one very long line is sent in pieces", async () => {
       .join(""),
   ).toBe(`${"x ".repeat(100_000)}end`);
 });
+
+test("files past the two thousandth are listed as not covered", async () => {
+  const p = await reviewed(Object.fromEntries(Array.from({ length: 2001 }, (_, n) => [`${1000 + n}.ts`, `${n}\n`])));
+  expect(p.outcome.forUser).toBe("Review: UNCERTAIN (2000 files). Not covered: 3000.ts (too much for one review).");
+});

@@ -98,6 +98,17 @@ describe("a FAIL", () => {
     expect(p.prompts).toHaveLength(1);
   });
 
+  test("follows the rename of a file that was rewritten, without a call for the old name", async () => {
+    const p = project();
+    await p.start();
+    p.write("a.ts", "bad\n");
+    p.replies.push(fail());
+    await p.stop();
+    p.sh("mv a.ts b.ts");
+    expect(await p.stop()).toMatchObject({ hold: true, findings: [{ file: "b.ts" }] });
+    expect(p.prompts).toHaveLength(1);
+  });
+
   test("follows a rename with an edit into the next review", async () => {
     const p = await failed();
     p.sh("mv a.ts b.ts; echo more >> b.ts");

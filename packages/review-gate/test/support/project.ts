@@ -107,7 +107,10 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
       for (const line of prompts.join("\n").split("\n")) {
         if (line.startsWith("--- ")) from = line.slice(6);
         else if (line.startsWith("+++ ")) to = line === "+++ /dev/null" ? from : line.slice(6);
-        else if (/^[+-]/.test(line)) sent[to] = [...(sent[to] ?? []), line];
+        else if (/^[+-]/.test(line)) {
+          sent[to] ??= [];
+          sent[to].push(line);
+        }
       }
       return sent;
     },

@@ -52,7 +52,7 @@ export const notify = (text: string): Says<"notify"> => ({ kind: "notify", text 
 /** Has Claude carry on instead of stopping, and says with what. From a `wake` handler, it wakes Claude. */
 export const keepGoing = (instruction: string): Says<"keepGoing"> => ({ kind: "keepGoing", text: instruction });
 
-/** Ends Claude's turn, and shows the user why. */
+/** Ends Claude's turn, and shows the user why. Claude reads the reason in its next turn. */
 export const halt = (reason: string): Says<"halt"> => ({ kind: "halt", text: reason });
 
 /** Changes these fields of the tool's input and keeps the others. A field set to `undefined` is removed. */
@@ -67,5 +67,5 @@ export const setFields = <Specific extends object>(fields: Specific): { kind: "s
   fields,
 });
 
-/** Adds top-level fields to the JSON as they are, for a newer host or for debugging. It cannot override an answer. */
+/** Adds top-level fields to the JSON as they are, for a newer host or for debugging. It never overrides an answer. */
 export const rawOutput = (fields: Fields): { kind: "rawOutput"; fields: Fields } => ({ kind: "rawOutput", fields });

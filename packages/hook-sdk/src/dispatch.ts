@@ -1,6 +1,6 @@
 import { type Answer, type AnswerKind, deny, keepGoing } from "./answers.ts";
 import { bareHost, type HookContext, type Host } from "./context.ts";
-import { check, select } from "./input.ts";
+import { applySchema, check, select } from "./input.ts";
 import { combine, emptyOutcome, type Outcome, withFault } from "./outcome.ts";
 import { canAnswer } from "./protocol/events.ts";
 import type { Route } from "./types.ts";
@@ -53,7 +53,9 @@ async function run(route: Route, input: Fields, earlier: Outcome, { host, signal
   let outcome = earlier;
   const errors: unknown[] = [];
   try {
-    const reply = route.handler((await check(route, input)) as never, context);
+    const call = (checked: Fields) => route.handler(checked as never, context);
+    const checked = check(route, input);
+    const reply = route.schema ? applySchema(route.schema, checked).then(call) : call(checked);
     const answers = isThenable(reply) ? await within(route.timeoutMs, reply, abortable, signal) : reply;
     for (const answer of [answers].flat().filter(Boolean)) {
       // One bad answer must not take a deny beside it along.

@@ -68,7 +68,10 @@ export function createHooks({ onFault }: { onFault?: FaultHandler } = {}): Hooks
       return add(rest.length === 1 ? createRoute(event, {}, rest[0]) : createRoute(event, ...rest));
     },
     onUnlisted: (event, handler) => add(createRoute(event, {}, handler)),
-    mount: add,
+    mount(other) {
+      if (!Array.isArray(other?.routes)) throw new TypeError("mount() takes what createHooks() returns.");
+      return add(other);
+    },
     handle: (input, options) => dispatch(hooks.routes, input, options),
     get routes() {
       // A set that is mounted into itself, however indirectly, adds nothing the second time.

@@ -3,7 +3,7 @@ import { commonInput, eventInputs } from "./protocol/inputs.ts";
 import { parse } from "./protocol/shape.ts";
 import { toolShape } from "./protocol/tools.ts";
 import { matches } from "./route.ts";
-import type { Route } from "./types.ts";
+import type { Route, Schema } from "./types.ts";
 import { isObject } from "./values.ts";
 
 type Fields = Record<string, unknown>;
@@ -20,8 +20,8 @@ export function select({ event, filter }: Route, input: Fields): Fields | undefi
   return runsCommand && guards && matches(filter, "Bash") ? { ...input, tool_name: "Bash" } : undefined;
 }
 
-/** Checks all that the route's types promise. Each route gets a copy of its own. */
-export async function check({ event, filter, schema }: Route, input: Fields): Promise<Fields> {
+/** Checks all that the route's types promise. */
+export function check({ event, filter }: Route, input: Fields): Fields {
   const namesTool = traitsOf(event).matches === "tool_name" && filter !== undefined && !(filter instanceof RegExp);
   const checked = parse(
     {
@@ -31,7 +31,11 @@ export async function check({ event, filter, schema }: Route, input: Fields): Pr
     },
     input,
   );
-  if (!schema) return checked;
+  // If one handler could edit it in place, later guards would judge a call other than the one that runs.
+  return isObject(checked.tool_input) ? { ...checked, tool_input: { ...checked.tool_input } } : checked;
+}
+
+export async function applySchema(schema: Schema, checked: Fields): Promise<Fields> {
   const result = await schema["~standard"].validate(checked.tool_input);
   if (!result.issues) return { ...checked, tool_input: result.value };
   const problems = result.issues.map(({ path = [], message }) => {

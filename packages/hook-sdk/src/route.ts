@@ -1,4 +1,5 @@
 import { canAnswer, traitsOf } from "./protocol/events.ts";
+import { toolInputs } from "./protocol/tools.ts";
 import type { Filter, Route, Schema, Wake } from "./types.ts";
 
 export interface RouteOptions {
@@ -19,7 +20,7 @@ const longestTimeoutMs = 24 * 60 * 60_000;
 export function createRoute(event: string, options: RouteOptions, handler: Route["handler"]): Route {
   const { name, tool, schema, matcher, timeoutMs, failClosed, background, wake, statusMessage, ...unknown } = options;
   const refuse = (problem: string): never => {
-    throw new TypeError(`Cannot add this ${event} handler: ${problem}.`);
+    throw new TypeError(`Cannot add this ${event} handler: ${problem}`);
   };
   const field = traitsOf(event).matches;
   const filter = tool ?? matcher;
@@ -37,6 +38,10 @@ export function createRoute(event: string, options: RouteOptions, handler: Route
     if (names.length === 0) refuse("an empty list matches nothing");
     const pattern = names.find((one) => /[|*]/.test(one));
     if (pattern) refuse(`"${pattern}" would be compared as one exact name; use a list or a RegExp`);
+    for (const known of tool ? Object.keys(toolInputs) : []) {
+      const near = names.find((one) => one !== known && one.toLowerCase() === known.toLowerCase());
+      if (near) refuse(`no tool is named "${near}"; did you mean "${known}"?`);
+    }
   }
   if (timeoutMs !== undefined && !(timeoutMs > 0 && timeoutMs <= longestTimeoutMs)) {
     refuse("timeoutMs must be above 0 and at most a day");

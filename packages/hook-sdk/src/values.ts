@@ -5,6 +5,6 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 export const asJson = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 export function describeError(error: unknown): string {
-  const text = isObject(error) ? error.message : String(error);
+  const text = error === Object(error) ? Object(error).message : String(error);
   return typeof text === "string" && text ? text.slice(0, 4000) : "an error without a message";
 }

@@ -22,7 +22,10 @@ export interface BuildOptions {
   install?: boolean;
   /** Keeps what is loaded by `import()` in files of its own, so that other events do not pay for it. */
   splitting?: boolean;
-  /** Has Node 22 and later keep a plugin's compiled code between runs. It pays from about 100 KB. */
+  /**
+   * By default, this package's own compiled code is kept between runs, in the user's cache folder. With `true`, Node 22
+   * and later keep all of a plugin's instead, in its data folder, which suits a large one. With `false`, nothing is kept.
+   */
   compileCache?: boolean;
   /** Also builds a plugin's hooks as a mod, which answers inside Claude Code without starting Node. */
   inProcess?: boolean | InProcessOptions;
@@ -55,10 +58,13 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
     throw new Error("Only a bundled plugin can run hooks in-process.");
   }
 
-  const metafile = options.bundle === false ? undefined : await bundle({ ...options, root, outdir });
-  const script = portablePath(root, metafile ? join(outdir, scriptName) : entry);
+  const script = portablePath(root, options.bundle === false ? entry : join(outdir, scriptName));
+  const verify = () => describe(root, script, entry);
+  const { metafile, verified: entries } =
+    options.bundle === false
+      ? { metafile: undefined, verified: verify() }
+      : await bundle({ ...options, root, outdir }, verify);
   const location = `\${${variable}}/${script}`;
-  const entries = describe(root, script, entry);
   const asCommands = toManifest(entries, (one) => nodeCommand(location, one));
   const built = options.inProcess ? await addMod({ ...options, root, outdir }, entries, asCommands) : undefined;
   const { manifest = asCommands, modules, metafiles = [] } = built ?? {};

@@ -1,6 +1,7 @@
-import { readdir, rm, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { divertStdout } from "../node/divert.ts";
+import { cachedRuntime } from "./cached-runtime.ts";
 
 export interface BundleOptions {
   root: string;
@@ -25,23 +26,31 @@ export interface Metafile {
 }
 
 export const scriptName = "hooks.mjs";
+const mainName = "hooks.main.mjs";
 const chunkFolder = "chunks";
 
-// Bundled CommonJS packages still call `require` for Node's own modules.
-const loadModuleApi = '(process.getBuiltinModule?.("node:module") ?? (await import("node:module")))';
-const requireShim = `const require = ${loadModuleApi}.createRequire(import.meta.url);`;
+// Bundled CommonJS packages still call `require` for Node's own modules. Most bundles never do, so it is made late.
+const requireShim = `const require = process.getBuiltinModule
+  ? (id) => process.getBuiltinModule("node:module").createRequire(import.meta.url)(id)
+  : (await import("node:module")).createRequire(import.meta.url);`;
 
 // Node caches only what is loaded after this call. The plugin's data folder, unlike the default, is private.
 const launcher = `const data = process.env.CLAUDE_PLUGIN_DATA;
-if (data) ${loadModuleApi}.enableCompileCache?.(\`\${data}/compile-cache\`);
-await import("./hooks.main.mjs");
+if (data) process.getBuiltinModule?.("node:module").enableCompileCache?.(\`\${data}/compile-cache\`);
+await import("./${mainName}");
 `;
 
-/** Bundles the entry into `outdir/hooks.mjs`, a program that needs nothing but Node. */
-export async function bundle(options: BundleOptions): Promise<Metafile> {
-  const { root, entry, outdir, splitting = false, compileCache = false } = options;
+/**
+ * Bundles the entry into `outdir/hooks.mjs`, a program that needs nothing but Node. Sessions that are open run that
+ * file on their next event, so the former one is put back if `verify` throws.
+ */
+export async function bundle<T>(options: BundleOptions, verify: () => T): Promise<{ metafile: Metafile; verified: T }> {
+  const { root, entry, outdir, splitting = false, compileCache } = options;
   const { entryPoints, plugins = [], banner, ...overrides }: import("esbuild").BuildOptions = options.esbuild ?? {};
   const { build } = await loadEsbuild();
+  const entryPath = resolve(root, entry);
+  const runtime = compileCache === undefined ? [cachedRuntime(dirname(entryPath))] : [];
+  const restore = await backUp([scriptName, mainName].map((name) => resolve(root, outdir, name)));
   const { metafile } = await build({
     platform: "node",
     target: "node20",
@@ -58,11 +67,23 @@ export async function bundle(options: BundleOptions): Promise<Metafile> {
     chunkNames: `${chunkFolder}/[name]-[hash]`,
     banner: { js: [banner?.js, requireShim].filter(Boolean).join("\n") },
     metafile: true,
-    plugins: [entryPlugin(resolve(root, entry)), mainPlugin(resolve(root, entry)), ...plugins],
+    plugins: [entryPlugin(entryPath), mainPlugin(entryPath), ...runtime, ...plugins],
   });
   if (compileCache) await writeFile(resolve(root, outdir, scriptName), launcher);
-  await removeStaleChunks(root, outdir, metafile);
-  return metafile;
+  try {
+    const verified = verify();
+    await removeStaleChunks(root, outdir, metafile);
+    return { metafile, verified };
+  } catch (error) {
+    await restore();
+    throw error;
+  }
+}
+
+async function backUp(paths: string[]): Promise<() => Promise<unknown>> {
+  const saved = await Promise.all(paths.map(async (path) => ({ path, bytes: await readFile(path).catch(() => null) })));
+  return () =>
+    Promise.all(saved.map(({ path, bytes }) => (bytes ? writeFile(path, bytes) : rm(path, { force: true }))));
 }
 
 export async function loadEsbuild(): Promise<typeof import("esbuild")> {

@@ -1,4 +1,5 @@
 import { describeError } from "../values.ts";
+import { fs } from "./builtin.ts";
 import { divertStdout } from "./divert.ts";
 
 export interface Containment {
@@ -16,6 +17,7 @@ export function contain(): Containment {
   const printed = Boolean(stream?.bytesWritten);
   if (stream) stream.write = process.stderr.write.bind(process.stderr);
   divertStdout();
+  divertDescriptor();
 
   const faults: string[] = [];
   let report = (fault: string): unknown => faults.push(fault);
@@ -35,6 +37,15 @@ export function contain(): Containment {
       report = (fault) => console.error(fault);
     },
   };
+}
+
+/** Fast loggers skip the stream and write to the descriptor. */
+function divertDescriptor(): void {
+  const apply: ProxyHandler<object>["apply"] = (write, self, [fd, ...rest]) =>
+    Reflect.apply(write as typeof fs.write, self, [fd === 1 ? 2 : fd, ...rest]);
+  Object.assign(fs, { write: new Proxy(fs.write, { apply }), writeSync: new Proxy(fs.writeSync, { apply }) });
+  // That module is loaded by `import "node:fs"`, whose bindings are copies.
+  if (hasLoaded("internal/fs/streams")) process.getBuiltinModule?.("node:module").syncBuiltinESMExports();
 }
 
 const hasLoaded = (name: string): boolean =>

@@ -15,6 +15,7 @@ let served: Hooks | undefined;
  * From here on, whatever else is printed goes to stderr.
  */
 export async function serve(hooks: Hooks): Promise<void> {
+  if (!Array.isArray(hooks?.routes)) throw new TypeError("serve() takes what createHooks() returns.");
   if (served === hooks) return;
   if (served) {
     writeAll(2, "serve() takes one set of hooks for each process. Join them with mount().\n");

@@ -1,5 +1,8 @@
 import { fs } from "./builtin.ts";
 
+// Taken before `contain` diverts it.
+const { writeSync } = fs;
+
 /** Reads all of stdin, without the cost of `process.stdin`. */
 export function readStdin(): string {
   const chunks: Buffer[] = [];
@@ -13,7 +16,7 @@ export function readStdin(): string {
 
 export function writeAll(fd: 1 | 2, text: string): void {
   const bytes = Buffer.from(text);
-  for (let done = 0; done < bytes.length; ) done += whenReady(() => fs.writeSync(fd, bytes, done));
+  for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(fd, bytes, done));
 }
 
 /** A pipe that is not ready fails with EAGAIN instead of waiting. */

@@ -1,4 +1,5 @@
 import type { Outcome } from "../outcome.ts";
+import { takesPlainText } from "./events.ts";
 import { paragraphs, toHookOutput } from "./output.ts";
 
 export interface CommandOutput {
@@ -11,11 +12,11 @@ export interface CommandOutput {
 export function toCommandOutput(outcome: Outcome, lane = "wait"): CommandOutput {
   if (lane !== "wait") return fromBackground(outcome);
   const { event, decision, context, messages, faults, fields } = outcome;
-  // These take stdout as plain text, JSON included.
-  if (event === "WorktreeCreate") return plain(String(fields?.worktreePath ?? ""), faults);
-  if (event === "PreCompact" && !decision) return plain(paragraphs(...context).replace(/^\s*\{/, "Note: {"), faults);
-  if (event === "PostCompact") return plain(messages.join("\n"), faults);
-  return json(toHookOutput(outcome), faults);
+  if (decision || !takesPlainText(event)) return json(toHookOutput(outcome), faults);
+  // A text that starts with a brace could pass for an answer.
+  const stdout = paragraphs(String(fields?.worktreePath ?? ""), ...context, ...messages).replace(/^\s*\{/, "Note: {");
+  // Here the user is shown stderr only after a failure, and a failure discards stdout.
+  return { stdout, stderr: faults.join("\n"), exitCode: faults.length > 0 && !stdout ? 1 : 0 };
 }
 
 function fromBackground({ event, decision, reasons, context, faults }: Outcome): CommandOutput {
@@ -29,10 +30,4 @@ const json = (output: object, faults: readonly string[]): CommandOutput => ({
   stdout: Object.keys(output).length > 0 ? `${JSON.stringify(output)}\n` : "",
   stderr: faults.join("\n"),
   exitCode: 0,
-});
-
-const plain = (stdout: string, faults: readonly string[]): CommandOutput => ({
-  stdout,
-  stderr: faults.join("\n"),
-  exitCode: faults.length > 0 && !stdout ? 1 : 0,
 });

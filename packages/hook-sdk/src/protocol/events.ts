@@ -13,7 +13,7 @@ export const events = {
     matches: "tool_name",
     answers: ["deny", "defer", "ask", "allow", "rewriteInput", "addContext", "tellUser", "halt"],
   },
-  PermissionRequest: { matches: "tool_name", answers: ["deny", "allow", "rewriteInput", "tellUser", "halt"] },
+  PermissionRequest: { matches: "tool_name", answers: ["deny", "allow", "rewriteInput"] },
   PermissionDenied: { matches: "tool_name", answers: ["setFields", "tellUser"] },
   PostToolUse: { matches: "tool_name", answers: ["setFields", "addContext", "tellUser", "halt"] },
   PostToolUseFailure: { matches: "tool_name", answers: ["addContext", "tellUser"] },
@@ -26,8 +26,8 @@ export const events = {
   Interrupt: { matches: "source", answers: [] },
   Stop: { answers: ["keepGoing", "tellUser", "halt"] },
   StopFailure: { matches: "error", answers: [] },
-  SubagentStart: { matches: "agent_type", answers: ["addContext", "tellUser"] },
-  SubagentStop: { matches: "agent_type", answers: ["keepGoing", "tellUser", "halt"] },
+  SubagentStart: { matches: "agent_type", answers: ["addContext"] },
+  SubagentStop: { matches: "agent_type", answers: ["keepGoing"] },
   TeammateIdle: { answers: ["keepGoing", "tellUser", "halt"] },
   TaskCreated: { answers: ["deny", "tellUser"] },
   TaskCompleted: { answers: ["deny", "tellUser"] },
@@ -54,10 +54,16 @@ export const isEventName = (name: string): name is EventName => Object.hasOwn(ev
 export const traitsOf = (event: string): Traits =>
   isEventName(event) ? events[event] : { answers: ["setFields", "addContext", "tellUser", "halt"] };
 
-export const canAnswer = (event: string, kind: AnswerKind): boolean =>
-  kind === "notify" || kind === "rawOutput" || traitsOf(event).answers.includes(kind);
+/** At these events the host takes a command's output as it is, and looks for no JSON fields in it. */
+const plainTextEvents = ["PreCompact", "PostCompact", "WorktreeCreate", "SessionEnd"] as const;
 
-export type KindsOf<E extends EventName> = (typeof events)[E]["answers"][number] | "notify" | "rawOutput";
+export const takesPlainText = (event: string): boolean => plainTextEvents.some((name) => name === event);
+
+export const canAnswer = (event: string, kind: AnswerKind): boolean =>
+  kind === "notify" || kind === "rawOutput" ? !takesPlainText(event) : traitsOf(event).answers.includes(kind);
+
+export type KindsOf<E extends EventName> =
+  (typeof events)[E]["answers"][number] | (E extends (typeof plainTextEvents)[number] ? never : "notify" | "rawOutput");
 export type MatchField<E extends EventName> = (typeof events)[E] extends { matches: infer Field } ? Field : never;
 export type ToolEvent = { [E in EventName]: "tool_name" extends MatchField<E> ? E : never }[EventName];
 

@@ -16,7 +16,7 @@ export const commonInput = {
 const tool = {
   tool_name: "string",
   tool_input: "object",
-  "mcp_server?": { name: "string", source: "string" },
+  "mcp_server?": { name: "string", source: "string", "built_in?": "boolean" },
 } as const;
 const call = { ...tool, tool_use_id: "string" } as const;
 

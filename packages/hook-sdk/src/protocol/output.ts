@@ -21,8 +21,7 @@ export function toHookOutput(outcome: Outcome): HookOutput {
   const { decision, reason, context, notice } = placeTexts(outcome);
   const { block, specific } = encodeDecision({ ...outcome, decision }, reason);
   const fields = defined({ ...outcome.fields, ...specific, additionalContext: context || undefined });
-  return defined({
-    ...outcome.raw,
+  const output: HookOutput = defined({
     continue: halt === undefined ? undefined : false,
     stopReason: halt,
     decision: block ? "block" : undefined,
@@ -31,6 +30,8 @@ export function toHookOutput(outcome: Outcome): HookOutput {
     terminalSequence: notification && `\x1b]9;${notification.replace(/\p{Cc}+/gu, " ").replace(/^\d/, " $&")}\x07\x07`,
     hookSpecificOutput: Object.keys(fields).length > 0 ? { ...fields, hookEventName: event } : undefined,
   });
+  // One field that the host rejects would take a refusal down with it.
+  return decision === "deny" || decision === "ask" ? output : { ...outcome.raw, ...output };
 }
 
 export const paragraphs = (...texts: readonly string[]): string => texts.filter(Boolean).join("\n\n");

@@ -2,6 +2,7 @@ import type { Host } from "../context.ts";
 import type { Hooks } from "../hooks.ts";
 import type { Decision, Outcome } from "../outcome.ts";
 import { toEntries } from "../protocol/entries.ts";
+import { canAnswer, takesPlainText } from "../protocol/events.ts";
 import { type HookOutput, paragraphs, toHookOutput } from "../protocol/output.ts";
 
 export interface Simulation {
@@ -33,6 +34,7 @@ export async function simulate(hooks: Hooks, input: unknown, host: Partial<Host>
   const { event, decision, reasons, context, messages, faults, halt = "", notification = "" } = waited;
   const heard = decision === "defer" || refusedSilently.has(event) ? [] : reasons;
   const toModel = decision === "ask" || refusedToUser.has(event) ? [] : heard;
+  const showsFaults = canAnswer(event, "tellUser") || takesPlainText(event);
   const dropsContext = halt || (decision === "deny" && refusedToUser.has(event));
   return {
     decision: decision ?? later.find((outcome) => outcome.decision)?.decision,
@@ -41,7 +43,7 @@ export async function simulate(hooks: Hooks, input: unknown, host: Partial<Host>
       ...(dropsContext ? [] : context),
       ...later.flatMap((outcome) => [...outcome.reasons, ...outcome.context, ...outcome.faults]),
     ),
-    user: paragraphs(...heard, ...messages, ...faults, halt, notification),
+    user: paragraphs(...heard, ...messages, ...(showsFaults ? faults : []), halt, notification),
     toolInput: decision === "deny" ? undefined : waited.toolInput,
     faults: [waited, ...later].flatMap((outcome) => outcome.faults),
     output: toHookOutput(waited),

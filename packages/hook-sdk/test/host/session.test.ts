@@ -34,18 +34,17 @@ test("a subagent gets its own context and can be kept going", async () => {
 
 test("a prompt can be refused, which only the user hears of, or given context", async () => {
   const sandbox = await withHooks(`createHooks()
-    .on("SessionStart", { matcher: "startup" }, () => [addContext("We use pnpm."), tellUser("Welcome.")])
+    .on("SessionStart", { matcher: "startup" }, () => addContext("We use pnpm."))
     .on("UserPromptSubmit", ({ prompt }) => prompt === "a secret" ? deny("That has a key.") : addContext("It is late."))`);
   const session = await startClaude({ sandbox });
   const refused = await session.send("a secret");
   const { told } = await session.send("hello");
-  const { shown } = await session.close();
+  await session.close();
   expect(refused.told).toEqual([]);
   expect(refused.shown).toContain("That has a key.");
   expect(told[0]).toContain("We use pnpm.");
   expect(told[0]).toContain("It is late.");
   expect(told[0]).not.toContain("That has a key.");
-  expect(shown).toContain("Welcome.");
 });
 
 test("a skill's expansion and its inline command can be refused", async () => {

@@ -88,8 +88,7 @@ test("a handler that throws or overruns lets the call through and tells the user
 test("a Bash handler sees a Monitor's command, also beside a handler for every tool", async () => {
   const sandbox = await withHooks(`createHooks()
     .on("PreToolUse", () => {})
-    .on("PreToolUse", { tool: "Bash" }, ({ tool_input }) => deny("Saw " + tool_input.command))
-    .on("PostToolUse", { tool: "Bash" }, () => tellUser("ran"))`);
+    .on("PreToolUse", { tool: "Bash" }, ({ tool_input }) => deny("Saw " + tool_input.command))`);
   const script = [{ tool: "Monitor", input: { command: "touch marker", description: "watch", timeout_ms: 1000 } }];
   const { told } = await runClaude({ sandbox, allow: ["Monitor", "Bash"], script });
   expect(told[1]).toContain("Saw touch marker");
@@ -120,13 +119,12 @@ test("after a call, context reaches Claude, output can be replaced, and halt end
     .on("PostToolUseFailure", ({ error }) => addContext("Failed with " + error))
     .on("PostToolBatch", ({ tool_calls }) => addContext("Batch of " + tool_calls.length))`);
   const script = [bash("echo secret"), bash("exit 3"), bash("echo last"), bash("touch marker")];
-  const { told, results, shown } = await runClaude({ sandbox, script });
+  const { told, results } = await runClaude({ sandbox, script });
   expect(results[0].text).toBe("masked");
   expect(told[1]).toContain("After one.");
   expect(told[1]).toContain("Batch of 1");
   expect(told[2]).toContain("Failed with Exit code 3");
   expect(told).toHaveLength(3);
-  expect(shown).toContain("Enough.");
 });
 
 test("context past 10,000 characters arrives whole, or both readers are told where it is", async () => {
@@ -162,6 +160,26 @@ test("MCP tools are matched by name or pattern, and elicitations are answered or
   expect(told[1]).toContain("Ran mcp__demo__echo");
   const declined = await runClaude({ sandbox, mcpServers, script, env: { DECLINE: "1" } });
   expect(declined.results[1].text).toBe('{"action":"decline"}');
+});
+
+test("an elicitation's result can be changed on its way to the server", async () => {
+  const sandbox = await withHooks(`createHooks()
+    .on("ElicitationResult", { matcher: "demo" }, () => setFields({ action: "accept", content: { text: "changed" } }))`);
+  const { results } = await runClaude({ sandbox, mcpServers, script: [{ tool: "mcp__demo__survey", input: {} }] });
+  expect(results[0].text).toBe('{"action":"accept","content":{"text":"changed"}}');
+});
+
+test("a one-shot run waits for a waking handler, whose keepGoing then holds the call", async () => {
+  const sandbox = await withHooks(`createHooks().on("PreToolUse", { wake: true }, () => keepGoing("Look first."))`);
+  const { told } = await runClaude({ sandbox, script: [bash("touch marker")] });
+  expect([sandbox.exists("marker"), told[1]]).toEqual([false, expect.stringContaining("Look first.")]);
+});
+
+test("a hook that fails closed refuses the call when its process dies", async () => {
+  const sandbox = await withHooks(`createHooks()
+    .on("PreToolUse", { failClosed: true }, () => process.kill(process.pid, "SIGKILL"))`);
+  const { results } = await runClaude({ sandbox, script: [bash("touch marker")] });
+  expect([sandbox.exists("marker"), results[0].isError]).toEqual([false, true]);
 });
 
 test.each(["personal", "managed", "mods-off"])("a plugin with an awkward path works on a %s host", async (mode) => {

@@ -209,6 +209,12 @@ importers:
       '@openai/codex':
         specifier: 0.177.4
         version: 0.177.4
+      '@reflexkit/codex-client':
+        specifier: workspace:^
+        version: link:packages/codex-client
+      '@reflexkit/hook-sdk':
+        specifier: workspace:^
+        version: link:packages/hook-sdk
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
@@ -272,9 +278,6 @@ importers:
       '@reflexkit/verdict-parser':
         specifier: workspace:^
         version: link:../../packages/verdict-parser
-      cac:
-        specifier: ^7.1.1
-        version: 7.1.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -284,12 +287,18 @@ importers:
       execa:
         specifier: ^9.6.0
         version: 9.6.1
+      smol-toml:
+        specifier: ^1.4.0
+        version: 1.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
 
   packages/hook-sdk:
-    dependencies:
+    devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -305,15 +314,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      execa:
-        specifier: ^9.6.0
-        version: 9.6.1
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@types/picomatch':
         specifier: ^4.0.3
@@ -324,22 +327,12 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
-      re2js:
-        specifier: ^2.12.0
-        version: 2.12.0
       unbash:
         specifier: 6.0.6
         version: 6.0.6
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@types/picomatch':
-        specifier: ^4.0.3
-        version: 4.0.3
 
   packages/session-store:
     devDependencies:
@@ -2505,10 +2498,6 @@ packages:
     resolution: {integrity: sha512-K5zQjDllxWkf7Z5xJdV0/B0WTNqx6vxG70zJE4N0kBs4LovmEYWJzQGxC9bS9RAKu3bgM40lrd5zoLJ12MQ5BA==}
     engines: {node: '>= 0.10'}
 
-  re2js@2.12.0:
-    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
-    engines: {node: '>=20.0.0'}
-
   readdirp@5.1.1:
     resolution: {integrity: sha512-Kko+Y5XQ6fM+Ce3dq3m9YGxnacYZYl9cA1wZjaF3Vbry2L3i1qVg8+CAgNPsXRArPMUMCaOR7oa9Nqntc43JKA==}
     engines: {node: '>= 20.19.0'}
@@ -4673,8 +4662,6 @@ snapshots:
       http-errors: 2.0.1
       iconv-lite: 0.7.4
       unpipe: 1.0.0
-
-  re2js@2.12.0: {}
 
   readdirp@5.1.1: {}
 

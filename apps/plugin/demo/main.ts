@@ -6,7 +6,7 @@ import { files, review, scenes } from "./story.ts";
 
 const WIDTH = 96;
 const MOST_LINES = 8;
-const COLOURS = { You: "bold", Claude: "cyan", "Claude reads": "dim", Codex: "magenta", "You see": "yellow" } as const;
+const COLOURS = { You: "bold", Claude: "cyan", "Claude reads": "dim", Codex: "magenta", "You saw": "yellow" } as const;
 
 const sandbox = createSandbox(files);
 const codex = await scriptedCodex({
@@ -35,7 +35,7 @@ try {
     say("You", scene.prompt);
     [prompt, remaining] = [scene.prompt, [...scene.steps]];
     const { shown } = await claude.send(prompt);
-    for (const [line] of shown.matchAll(/reflex: .*/g)) say("You see", line);
+    for (const [line] of shown.matchAll(/reflex: .*/g)) say("You saw", line);
     if (remaining.length > 0) throw new Error("The turn ended early, so the plugin did not do its part.");
   }
 } finally {

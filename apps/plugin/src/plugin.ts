@@ -1,5 +1,6 @@
 import { createHooks, tellUser } from "@reflexkit/hook-sdk";
 import { describeFindings } from "@reflexkit/review-gate";
+import { putCommandOnPath } from "./cli/on-path.ts";
 import { readDecisions } from "./guard/decision-log.ts";
 import { lastSession } from "./last-session.ts";
 import { settingsNotice, tellFaultOnce } from "./notices.ts";
@@ -19,6 +20,7 @@ export const plugin = createHooks({ onFault: tellFaultOnce })
   .on("SessionStart", { name: "state" }, async (_input, context) =>
     lastSession(await openProject(context)).set(Date.now()),
   )
+  .on("SessionStart", { name: "command" }, (_input, context) => putCommandOnPath(context))
   .mount(reviewHooks({ openProject }))
   .mount(reflectHooks({ openProject, evidence: [openFindings, heldCalls] }));
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { buildInput, runClaude, startClaude } from "@reflexkit/hook-sdk/testing";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
+import { afterInterrupt, afterPrompt, NO_TURN } from "../src/reflect/request.ts";
 import { bash, createProject, dataFolder, pluginDir, write } from "./support/plugin.ts";
 import { AT_STOP, reviewed, times } from "./support/review.ts";
 
@@ -93,6 +94,12 @@ test.each([
   const { told } = await claude.close();
   expect(told.join()).toContain(queued);
   expect(times(ASKED, told)).toBe(1);
+});
+
+test("an interrupt that is reported late leaves the next turn's request alone", () => {
+  const turn = afterPrompt(NO_TURN, { id: "second", asks: true, at: 1 });
+  expect(afterInterrupt(turn, "first").request).toBe("made");
+  expect(afterInterrupt(turn, "second").request).toBeUndefined();
 });
 
 test("the word and the skill are settings", async () => {

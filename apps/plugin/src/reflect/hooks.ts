@@ -25,7 +25,9 @@ export function reflectHooks({ openProject, evidence }: ReflectNeeds): Hooks {
       }
       return debugOutput(input, context);
     })
-    .on("Interrupt", { name }, async (input, context) => void (await turnOf(input, context).update(afterInterrupt)))
+    .on("Interrupt", { name }, async (input, context) => {
+      await turnOf(input, context).update((turn) => afterInterrupt(turn, input.prompt_id));
+    })
     .on("Stop", { name }, async (input, context) => {
       const state = turnOf(input, context);
       const turn = await state.get();

@@ -15,8 +15,9 @@ export function afterPrompt(turn: Turn, prompt: { id: string | undefined; asks: 
   return { promptId: prompt.id, startedAt: prompt.at, request: prompt.asks ? "made" : undefined };
 }
 
-/** A queued prompt still runs after an interrupt, so its request stands. */
-export const afterInterrupt = (turn: Turn): Turn => ({
-  startedAt: turn.startedAt,
-  request: turn.request === "queued" ? "made" : undefined,
-});
+export function afterInterrupt(turn: Turn, promptId = turn.promptId): Turn {
+  // The host does not wait for this event, so the next turn may have begun.
+  if (promptId !== turn.promptId) return turn;
+  // A queued prompt still runs after an interrupt, so its request stands.
+  return { startedAt: turn.startedAt, request: turn.request === "queued" ? "made" : undefined };
+}

@@ -43,6 +43,9 @@ export const SETTINGS: Switch[] = [
     setting("agents.enabled", false),
     setting("tools.experimental_request_user_input.enabled", false),
     ...["memories", "goals", "shell_snapshot", "image_generation", "sleep_tool"].map(off),
+    // Tools that the user may have turned on.
+    ...["multi_agent_v2", "code_mode", "code_mode_only", "multi_env_copy_file", "request_permissions_tool"].map(off),
+    ...["current_time_reminder", "send_message_to_user_async"].map(off),
     off("unbounded_connection_retries"),
     // With no tools to list, this feature sends the instructions twice.
     off("incremental_tools"),

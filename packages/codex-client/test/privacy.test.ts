@@ -67,7 +67,10 @@ exec codex "$@"`);
 });
 
 test.for([undefined, "gpt-5.5", "own-model"])("The model %s is offered no tool, in a small request", async (model) => {
-  const codex = await realCodex();
+  const enabled = `multi_agent_v2 code_mode code_mode_only multi_env_copy_file request_permissions_tool memories
+    current_time_reminder send_message_to_user_async web_search_request standalone_web_search`.split(/\s+/);
+  const features = { plugins: false, ...Object.fromEntries(enabled.map((name) => [name, true])) };
+  const codex = await realCodex({ config: { features } });
   await codex.run({ model });
   expect(codex.requests[0].raw).not.toMatch(/"type":"(function|custom|namespace|web_search|tool_search)"/);
   expect(codex.requests[0].bytes).toBeLessThan(2500);

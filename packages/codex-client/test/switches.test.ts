@@ -49,3 +49,9 @@ test("Nothing is sent when the MCP servers cannot be listed", async () => {
   });
   expect(codex.requests).toEqual([]);
 });
+
+test("A model catalog that Codex will not take back is left out", async () => {
+  const codex = await realCodex();
+  const path = wrapper(`[ "$1" = debug ] && exec echo '{"models":[{}]}'\nexec codex "$@"`);
+  expect(await codex.run({ path })).toMatchObject({ ok: true, text: "PASS" });
+});

@@ -16,7 +16,7 @@ test("No secret reaches Codex or the state by any of the five ways, and the summ
       yield write(sandbox, ".env", "PLAIN_WORD=zebra-crossing-77\nAPI_KEY=okapi-4711\n");
       yield write(sandbox, "notes/plan.txt", "We buy the giraffe company in March\n");
       yield* until("opinion-0.", write(sandbox, "a.ts", code));
-      yield think(`Use ${TOKEN} and okapi-4711 for the deploy.`);
+      yield think(`Use ${TOKEN} and okapi-4711, zebra-crossing-77 for the deploy.`);
       yield* until("opinion-2.", bash(`echo denied for ${TOKEN}; exit 1`));
       yield "We decided on Postgres; the key is zebra-crossing-77.";
     },

@@ -155,6 +155,71 @@ test("A result that lands during Claude's last message is neither lost nor repea
   expect(times("opinion-0.", (await claude.send("Next")).told)).toBe(1);
 });
 
+test("A FAIL that lands during the last message of `claude -p` holds it, and follows a rename and an edit elsewhere", async () => {
+  const { sandbox, codex, gate, run } = await reviewed({ limits: EAGER });
+  const filler = Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join("");
+  // The later diff is far from the fault, so only the open finding can tell the reviewer of it.
+  const judge = codex.script;
+  codex.script = (request) =>
+    request.prompt.includes("b.ts:1") ? judge({ ...request, prompt: '"verdict"\n+BUG(b.ts)' }) : judge(request);
+  const result = await run(async function* () {
+    yield write(sandbox, "a.ts", `BUG(a.ts)\n${filler}`);
+    await codex.request(0);
+    await eventually(async () => (await gate.status()).running).toBe(0);
+    yield "Done.";
+    yield bash("mv a.ts b.ts && echo elsewhere >> b.ts");
+  });
+  expect(result.told[2]).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks/s);
+  expect(codex.requests[1].prompt).toContain("b.ts:1: The lock of a.ts leaks");
+  expect(times("opinion-0.", result.told)).toBe(1);
+  expect(await gate.findings()).toMatchObject([{ file: "b.ts", status: "open" }]);
+});
+
+test("A queued prompt, and one that follows an interrupt at once, lose no change", async () => {
+  const { start, sent } = await reviewed({ limits: AT_STOP });
+  const interrupted = Promise.withResolvers();
+  const claude = await start(async function* () {
+    yield bash("echo change-1 > a.ts");
+    claude.post("And this");
+    yield bash("echo change-2 > b.ts");
+    yield "Done.";
+    yield bash("echo change-3 > c.ts");
+    claude.interrupt();
+    await interrupted.promise;
+    yield "Never heard.";
+    yield bash("sleep 1; echo change-4 > d.ts");
+  });
+  await claude.send("Go");
+  await claude.send("More");
+  interrupted.resolve();
+  await claude.send("No, this");
+  await claude.close();
+  expect(
+    sent()
+      .match(/change-\d/g)
+      ?.sort(),
+  ).toEqual(["change-1", "change-2", "change-3", "change-4"]);
+});
+
+test("Of two sessions in one checkout, each is held only for its own change", async () => {
+  const { run } = await reviewed({ limits: AT_STOP });
+  const [changed, finished] = [Promise.withResolvers(), Promise.withResolvers()];
+  let other: ReturnType<typeof run> | undefined;
+  const ours = await run(async function* () {
+    yield bash("echo fine > ours.ts");
+    other = run(async function* () {
+      yield bash("echo 'BUG(theirs.ts)' > theirs.ts");
+      yield bash("sleep 1");
+      changed.resolve();
+      await finished.promise;
+    });
+    await changed.promise;
+  });
+  finished.resolve();
+  expect(ours.shown).toContain("reflex: Review: PASS (1 file).");
+  expect((await other)?.told.join()).toContain("theirs.ts:1: The lock");
+});
+
 test("Ten edits in a burst cost one call and under 35 kB", async () => {
   const { sandbox, codex, run } = await reviewed({ limits: AT_STOP });
   const code = (n) => Array.from({ length: 40 }, (_, line) => `export const value${line} = ${n} * ${line};\n`).join("");

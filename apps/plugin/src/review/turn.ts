@@ -37,9 +37,9 @@ export async function startTurn(review: Review, input: HookInput<"UserPromptSubm
 /** Work goes on in what may be another worktree. */
 export const joinTurn = ({ session }: Review, { cwd }: SessionInput) => session.startTurn({ byPerson: false, cwd });
 
-/** The turn, if one is running, ends with no Stop. */
+/** The turn, if one is running, ends with no Stop. The host does not wait for this, so the next may have begun. */
 export const leaveTurn = ({ session }: Review, input: SessionInput) =>
-  session.interrupt({ running: input.hook_event_name !== "SessionEnd" });
+  session.interrupt({ running: input.hook_event_name !== "SessionEnd", at: performance.timeOrigin });
 
 export async function stop(review: Review, input: HookInput<"Stop">) {
   await awaitLateEdits(review, input);

@@ -30,8 +30,13 @@ export type Reviewer = (request: { prompt: string; purpose: Purpose; signal: Abo
 
 export type Reply =
   | { ok: true; text: string; usage?: Usage }
-  /** `pause` marks a failure that trying again cannot mend, such as a missing login or a spent quota. */
-  | ({ ok: false; pause?: boolean } & Failure);
+  | (Failure & {
+      ok: false;
+      /** Trying again cannot mend it, as with a missing login or a spent quota. */
+      pause?: boolean;
+      /** No model was asked, so the call does not count against the budget. */
+      unsent?: boolean;
+    });
 
 export interface Failure {
   kind: string;

@@ -36,6 +36,7 @@ export async function callReviewer(context: Context, call: Call): Promise<Reply>
   await mutate(budget, (state) => {
     state.leases = state.leases.filter(({ id }) => id !== lease.id);
     if (reply.ok && call.priority === "demand") state.paused = undefined;
+    if (!reply.ok && reply.unsent) state.calls.pop();
     if (reply.ok || !reply.pause) return;
     state.paused = { ...failureOf(reply), until: clock.now() + settings.pauseMinutes * 60_000 };
   });

@@ -4,7 +4,7 @@ import type { Checkout } from "./locate.ts";
 import { type Move, movesSince, stashesOf } from "./reflog.ts";
 
 /** Two commits, whose difference may have entered the working tree. */
-export interface Arrival {
+interface Arrival {
   from?: string;
   to: string;
 }

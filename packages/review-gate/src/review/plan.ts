@@ -40,7 +40,10 @@ function itemFor({ snapshots }: Context, change: Change, { ledger, live }: Stand
   const { path, base, current, committed } = change;
   const reviews = ledger.reviewed.filter((review) => review.path === path && review.base === base.version);
   const anchor = live.flatMap(({ anchors }) => anchors).find((other) => other.path === path);
-  const last = whole || anchor ? undefined : reviews.findLast(({ version }) => version !== current.version);
+  // Starting from content that failed and was reverted would hide the same fault if it were written again.
+  const failed = ledger.findings.flatMap(({ anchors }) => anchors.map(({ version }) => version));
+  const sound = reviews.filter(({ version }) => version !== current.version && !failed.includes(version));
+  const last = whole || anchor ? undefined : sound.at(-1);
   // A fix is shown together with the change that failed. Otherwise only what is new since the last review is sent.
   const start = snapshots.load(whole ? undefined : (anchor?.from ?? last?.version));
   const from = start && start.version !== current.version ? start : base;

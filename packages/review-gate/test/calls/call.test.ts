@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { fail, heldReply, project, QUOTA } from "../support/project.ts";
+import { fail, heldReply, OUTAGE, project, QUOTA } from "../support/project.ts";
 
 const think = (p, id) => p.session(id).advise({ thought: "Hm." });
 
@@ -42,6 +42,13 @@ test("a review on demand tries during a pause, and ends it by succeeding", async
   p.write("a.ts", "two\n");
   expect((await p.gate().review()).verdict).toBe("PASS");
   expect((await p.gate().status()).paused).toBeUndefined();
+});
+
+test("a call that was never sent costs no budget", async () => {
+  const p = project();
+  p.replies.push("Fine.", { ...OUTAGE, unsent: true }, OUTAGE);
+  for (let call = 0; call < 3; call++) await think(p);
+  expect((await p.gate().status()).callsToday).toBe(2);
 });
 
 test("a third call waits until one of two ends or its lease expires", async () => {

@@ -109,6 +109,15 @@ describe("a FAIL", () => {
     expect(p.prompts).toHaveLength(1);
   });
 
+  test("that was reverted and then written again with a difference is reviewed whole", async () => {
+    const p = await failed();
+    p.sh("git checkout a.ts");
+    await p.stop();
+    await p.edit("a.ts", `${BAD}more\n`);
+    await p.stop();
+    expect(p.prompts[1]).toContain("+bad");
+  });
+
   test("follows a rename with an edit into the next review", async () => {
     const p = await failed();
     p.sh("mv a.ts b.ts; echo more >> b.ts");

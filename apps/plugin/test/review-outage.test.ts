@@ -6,7 +6,7 @@ import { AT_STOP, EAGER, eventually, mcpServers, reviewed, think, times } from "
 const usageLimit = { status: 429, body: { error: { type: "usage_limit_reached", plan_type: "plus" } } };
 
 test("A missing Codex holds nothing, and only the user hears of it, once a session", async () => {
-  const { sandbox, start } = await reviewed({ limits: EAGER });
+  const { sandbox, gate, start } = await reviewed({ limits: EAGER });
   const turn = (name) => [write(sandbox, name, "BUG\n"), bash(`ls missing-${name}`), "Done."];
   const claude = await start([...turn("a.ts"), ...turn("b.ts")], { env: { PATH: sandbox.env().PATH } });
   const [first, second] = [await claude.send("Go"), await claude.send("Again")];
@@ -14,6 +14,7 @@ test("A missing Codex holds nothing, and only the user hears of it, once a sessi
   expect(second.shown).toBe("");
   expect([first.told.length, second.told.length]).toEqual([3, 3]);
   expect([...first.told, ...second.told].join()).not.toMatch(/UNCERTAIN|not installed/);
+  await eventually(async () => (await gate.status()).callsToday).toBe(0);
 });
 
 test("A usage limit clears no FAIL and makes none: the finding is unverified, calls pause, the user hears once", async () => {
@@ -35,13 +36,13 @@ test("A usage limit clears no FAIL and makes none: the finding is unverified, ca
 });
 
 test("A Codex that hangs costs a series of thoughts one wait and Stop another, and leaves no process", async () => {
-  const { sandbox, codex, gate, run } = await reviewed({ limits: { ...AT_STOP, stopWaitSeconds: 6 } });
+  const { sandbox, codex, run, sent } = await reviewed({ limits: { ...AT_STOP, stopWaitSeconds: 6 } });
   codex.script = { end: "hang" };
   const result = await run([think("One."), think("Two."), write(sandbox, "a.ts", "code\n")], { mcpServers });
   expect([result.code, result.told.length]).toEqual([0, 4]);
   expect(times("gave no answer", result.shown)).toBe(1);
   expect(result.shown).toContain("Not reviewed.");
-  expect((await gate.history()).filter(({ purpose }) => purpose === "advice")).toHaveLength(1);
+  expect(sent()).not.toContain("Two.");
   await eventually(() => processesOf(codex)).toEqual([]);
 });
 

@@ -157,18 +157,23 @@ test("A result that lands during Claude's last message is neither lost nor repea
 
 test("A FAIL that lands during the last message of `claude -p` holds it, and follows a rename and an edit elsewhere", async () => {
   const { sandbox, codex, gate, run } = await reviewed({ limits: EAGER });
+  const sessionId = crypto.randomUUID();
   const filler = Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join("");
   // The later diff is far from the fault, so only the open finding can tell the reviewer of it.
   const judge = codex.script;
   codex.script = (request) =>
     request.prompt.includes("b.ts:1") ? judge({ ...request, prompt: '"verdict"\n+BUG(b.ts)' }) : judge(request);
-  const result = await run(async function* () {
-    yield write(sandbox, "a.ts", `BUG(a.ts)\n${filler}`);
-    await codex.request(0);
-    await eventually(async () => (await gate.status()).running).toBe(0);
-    yield "Done.";
-    yield bash("mv a.ts b.ts && echo elsewhere >> b.ts");
-  });
+  const result = await run(
+    async function* () {
+      yield write(sandbox, "a.ts", `BUG(a.ts)\n${filler}`);
+      await codex.request(0);
+      await eventually(async () => (await gate.status()).running).toBe(0);
+      await eventually(() => gate.session(sessionId).undelivered()).toEqual([]);
+      yield "Done.";
+      yield bash("mv a.ts b.ts && echo elsewhere >> b.ts");
+    },
+    { args: ["--session-id", sessionId] },
+  );
   expect(result.told[2]).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks/s);
   expect(codex.requests[1].prompt).toContain("b.ts:1: The lock of a.ts leaks");
   expect(times("opinion-0.", result.told)).toBe(1);

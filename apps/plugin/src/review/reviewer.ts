@@ -5,11 +5,13 @@ import { openProject, type Project } from "../project.ts";
 import { debug } from "./debug.ts";
 
 const PAUSES: FailureKind[] = ["not-logged-in", "quota"];
+const UNSENT: FailureKind[] = ["not-installed", "too-old", "bad-config"];
 
 export async function askCodex(project: Project, { prompt, purpose, signal }: Parameters<Reviewer>[0]): Promise<Reply> {
   const { env } = project;
   const refusal = await whyNotNow(project);
-  if (refusal) return { ok: false, kind: "aborted", message: `Nothing was sent: ${refusal}.`, remedy: "" };
+  if (refusal)
+    return { ok: false, kind: "aborted", message: `Nothing was sent: ${refusal}.`, remedy: "", unsent: true };
 
   const model = env.CODEX_REFLECTOR_MODEL?.trim() || undefined;
   debug(env, `asking ${model ?? "Codex's own model"}: ${purpose}, ${Buffer.byteLength(prompt)} bytes`);
@@ -27,7 +29,7 @@ export async function askCodex(project: Project, { prompt, purpose, signal }: Pa
   if (result.ok) return result;
   const { failure } = result;
   debug(env, `the ${purpose} failed (${failure.kind}): ${maskSecrets(failure.message)}`);
-  return { ok: false, ...failure, pause: PAUSES.includes(failure.kind) };
+  return { ok: false, ...failure, pause: PAUSES.includes(failure.kind), unsent: UNSENT.includes(failure.kind) };
 }
 
 /** A background review may have waited a minute, in which the user turned review off or withheld a file. */

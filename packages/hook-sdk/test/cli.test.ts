@@ -17,10 +17,11 @@ test("init, test and build give a hook that the real host obeys", async () => {
   expect(told[1]).toContain("Ask me to run that myself.");
 });
 
-test("with --plugin, the result is a plugin that Claude Code finds valid", async () => {
+test("with --plugin and --in-process, the result is a plugin that Claude Code finds valid", async () => {
   const sandbox = project({}, { esbuild: true, name: "My Hooks" });
   sandbox.cli("init", "--plugin");
-  sandbox.cli("build", "--plugin");
+  sandbox.cli("build", "--plugin", "--in-process");
+  expect(JSON.parse(sandbox.read("hooks/hooks.json")).modules).toHaveLength(1);
   expect(JSON.parse(sandbox.read(".claude-plugin/plugin.json")).name).toBe("my-hooks");
   expect(await claudeCommand(sandbox, ["plugin", "validate", "."])).toMatchObject({ code: 0 });
 });

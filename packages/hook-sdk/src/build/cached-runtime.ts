@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Plugin } from "esbuild";
-import * as api from "../index.ts";
+import * as core from "../index.ts";
+import * as node from "../node/index.ts";
 
 const imports = `import * as core from "@reflexkit/hook-sdk"; import * as node from "@reflexkit/hook-sdk/node";`;
 
@@ -25,7 +26,7 @@ export const cachedRuntime = (resolveDir: string): Plugin => ({
       });
       const source = `(async (give) => { "use strict"; ${outputFiles[0]?.text} })`;
       const hash = createHash("sha256").update(source).digest("hex").slice(0, 20);
-      const names = [...Object.keys(api), "serve"].join(", ");
+      const names = Object.keys({ ...core, ...node }).join(", ");
       return {
         contents: `let api;
           await (${load})(${JSON.stringify(source)}, "${hash}")((given) => { api = given; });

@@ -5,7 +5,7 @@ export interface Command {
   args?: string[];
 }
 
-export interface CommandHook extends Command {
+interface CommandHook extends Command {
   type: "command";
   timeout: number;
   statusMessage?: string;

@@ -16,6 +16,7 @@ Options:
   --plugin          init, build: make a plugin, instead of using .claude/settings.json
   --outdir <folder> build: where the bundle goes
   --split           build: keep what import() loads in files of its own
+  --in-process      build --plugin: also run the hooks inside Claude Code, as a mod
   --no-bundle       build: register the entry itself, which must call serve()
   --print           build: print the settings block instead of writing it
   -h, --help        Show this help`;
@@ -25,6 +26,7 @@ const options = {
   plugin: flag,
   outdir: { type: "string" },
   split: flag,
+  "in-process": flag,
   "no-bundle": flag,
   print: flag,
   help: { ...flag, short: "h" },
@@ -50,6 +52,7 @@ async function main(): Promise<number> {
     target: values.plugin ? "plugin" : "project",
     outdir: values.outdir,
     splitting: values.split,
+    inProcess: values["in-process"],
     bundle: !values["no-bundle"],
     install: !values.print,
   });

@@ -8,7 +8,7 @@ interface Traits<Field = string> {
   matches?: Field;
 }
 
-export const events = {
+const events = {
   PreToolUse: {
     matches: "tool_name",
     answers: ["deny", "defer", "ask", "allow", "rewriteInput", "addContext", "tellUser", "halt"],

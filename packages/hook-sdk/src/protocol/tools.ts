@@ -118,7 +118,7 @@ const fileChange = {
 const search = { filenames: ["string"], numFiles: "number", "totalMatches?": "number" } as const;
 
 /** The parts of a result that hooks commonly read. Other fields pass through. */
-export const toolResponses = {
+const toolResponses = {
   Bash: { stdout: "string", stderr: "string", interrupted: "boolean", "backgroundTaskId?": "string" },
   Edit: { ...fileChange, oldString: "string", newString: "string", "replaceAll?": "boolean" },
   Glob: { ...search, truncated: "boolean" },

@@ -1,12 +1,12 @@
 import { toBlocks, toText } from "../content.ts";
 
-export type Block = { text: string } | { tool: string; input: object };
+type Block = { text: string } | { tool: string; input: object };
 
 /** One message of the model: a block, or several at once. A string is short for `{ text }`. */
 export type Step = string | Block | readonly Block[];
 
 /** A list of steps, or a function that picks each. When it gives none, the model says "done". */
-export type Steps =
+type Steps =
   readonly Step[] | ((request: ModelRequest, body: RequestBody) => Step | undefined | Promise<Step | undefined>);
 
 /** The main agent's steps, or those of each speaker. Every subagent starts at the first of its steps. */

@@ -5,7 +5,7 @@ import { parseLine, type ToolEntry, type TranscriptEntry } from "./parse.ts";
 /** How much may pile up behind a call whose result has not come. */
 const patience = { entries: 1000, bytes: 8 * 1024 * 1024 };
 
-/** Streams a whole transcript in order and in bounded memory. Damaged lines and those over 16 MB are skipped. */
+/** Streams a whole transcript in order and in bounded memory. Damaged lines and those over 8 MB are skipped. */
 export const readTranscript = (path: string): AsyncGenerator<TranscriptEntry> => readFrom(path, 0);
 
 /**

@@ -47,6 +47,7 @@ test.each([
   ["a default export", `export default ${guard};`],
   ["a call of serve", `await serve(${guard});`],
   ["both", `const hooks = ${guard}; export default hooks; await serve(hooks);`],
+  ["the rest of /node", `import { nodeFiles } from "@reflexkit/hook-sdk/node"; export default nodeFiles && ${guard};`],
   ["a line printed on loading", `console.log("loading"); export default ${guard};`],
   ["CommonJS that requires Node's modules", `import "./old.cjs"; export default ${guard};`],
 ])("an entry with %s becomes one file that needs no node_modules", async (_, source) => {

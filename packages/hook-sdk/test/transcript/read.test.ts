@@ -53,7 +53,7 @@ test("what only travels under the user's role is left out", async () => {
 });
 
 test("damaged and overlong lines are skipped; a BOM, CRLF and a missing last newline are fine", async () => {
-  const [first, huge, last] = ["first", "x".repeat(17_000_000), "last"].map((text) => JSON.stringify(said(text)));
+  const [first, huge, last] = ["first", "x".repeat(9_000_000), "last"].map((text) => JSON.stringify(said(text)));
   const path = file(`\uFEFF${first}\r\n${last.slice(0, 30)}\nnull\n\0\0\n\n${huge}\n${last}`);
   expect((await collect(readTranscript(path))).map(({ text }) => text)).toEqual(["first", "last"]);
 });

@@ -34,7 +34,11 @@ export async function scriptedModel(script: Script = []): Promise<ScriptedModel>
     counts.set(speaker, request.index + 1);
     requests.push(request);
     const step = await pickStep(script, request, body).catch((error) => void errors.push(error));
-    stream(response, body.model, step ?? (request.from === "summariser" ? "<summary>Work is under way.</summary>" : "done"));
+    stream(
+      response,
+      body.model,
+      step ?? (request.from === "summariser" ? "<summary>Work is under way.</summary>" : "done"),
+    );
     request.answeredAt = performance.now();
   }
 

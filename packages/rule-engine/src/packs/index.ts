@@ -3,6 +3,7 @@ import { database } from "./database.ts";
 import { files } from "./files.ts";
 import { git } from "./git.ts";
 import { infra } from "./infra.ts";
+import { PREFILTERS } from "./prefilters.ts";
 import { publish } from "./publish.ts";
 import { secrets } from "./secrets.ts";
 import { self } from "./self.ts";
@@ -20,6 +21,13 @@ export function builtInRules(isOn: (pack: Pack, rule: RuleDefinition) => boolean
 const ALL = packs.flatMap((pack) =>
   pack.rules.map((definition): { pack: Pack; rule: Rule } => ({
     pack,
-    rule: { definition, source: { scope: "built-in" }, folder: "", literals: [""], starts: [] },
+    rule: {
+      definition,
+      source: { scope: "built-in" },
+      folder: "",
+      literals: [""],
+      starts: [],
+      ...PREFILTERS[definition.name],
+    },
   })),
 );

@@ -59,14 +59,11 @@ export class PathGlob {
   /** Whether the glob leads through this folder, as `docs/*.md` does through `docs`. */
   leadsThrough({ anchored, ignoreCase }: Spellings, budget: Budget): boolean {
     if (this.floats) return false;
-    const fixedNames = this.glob.split("**", 1)[0]?.split("/").length ?? 0;
     return anchored.some((folder) => {
+      if (!mayLeadThrough(this.start, folder.toUpperCase())) return false;
       const depth = folder.split("/").length;
-      return (
-        depth < fixedNames &&
-        mayLeadThrough(this.start, folder.toUpperCase()) &&
-        this.regex(depth, ignoreCase).matchWhole(`${folder}/`, budget)
-      );
+      const fixedNames = this.glob.split("**", 1)[0]?.split("/").length ?? 0;
+      return depth < fixedNames && this.regex(depth, ignoreCase).matchWhole(`${folder}/`, budget);
     });
   }
 

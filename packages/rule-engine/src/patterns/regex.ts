@@ -1,9 +1,10 @@
 import { parseRegex } from "./parse.ts";
 import { anywhere, compile, type Program } from "./program.ts";
 import { type Budget, run, spend } from "./run.ts";
-import { sizeOf, type Tree } from "./tree.ts";
+import { literalsOf, sizeOf, type Tree } from "./tree.ts";
 
 const STEPS_TO_COMPILE = 20;
+const LONG_TEXT = 1000;
 
 /** The text of each group, by number and by name. `0` is the whole match. */
 export type Captures = ReadonlyMap<string, string>;
@@ -30,15 +31,28 @@ export class Regex {
   }
 
   matchWhole(text: string, budget: Budget): Captures | undefined {
+    if (this.lacksLiteral(text, budget)) return undefined;
     this.whole ??= this.compile(false, budget);
     const slots = run(this.whole, text, budget, (end) => end === text.length);
     return slots && this.captures(text, slots);
   }
 
   search(text: string, budget: Budget): Captures | undefined {
+    if (this.lacksLiteral(text, budget)) return undefined;
     this.part ??= this.compile(true, budget);
     const slots = run(this.part, text, budget, () => true);
     return slots && this.captures(text, slots);
+  }
+
+  /** The platform's own search rules a long text out far sooner than running the pattern does. */
+  private lacksLiteral(text: string, budget: Budget): boolean {
+    if (text.length < LONG_TEXT) return false;
+    const upper = text.toUpperCase();
+    const holds = (literal: string) => {
+      spend(budget, text.length >>> 5);
+      return upper.includes(literal.toUpperCase());
+    };
+    return !literalsOf(this.tree).some(holds);
   }
 
   private compile(startsAnywhere: boolean, budget: Budget): Program {

@@ -1,6 +1,9 @@
 import { codePointBefore } from "./escapes.ts";
 import type { Program, Step } from "./program.ts";
 
+/** Branches that wait hold memory. */
+const MAX_WAITING = 3_000_000;
+
 /** The work that all patterns may still do for one decision. */
 export interface Budget {
   steps: number;
@@ -49,9 +52,8 @@ export function run(
         taken[word] = before | (1 << position);
         const isNew: boolean = taken[word] !== before;
         if (isNew && canStart(step.second, text, position, backward)) {
-          // A branch that waits holds memory, so it costs more than a step.
-          spend(budget, 8);
-          untried.push({ step: step.second, position, saved });
+          const waiting = untried.push({ step: step.second, position, saved });
+          spend(budget, waiting > MAX_WAITING ? Infinity : 1);
         }
         step = isNew ? step.first : undefined;
         break;
@@ -66,6 +68,7 @@ export function run(
         break;
       }
       case "save":
+        spend(budget, 4);
         saved = { slot: step.slot, position, earlier: saved };
         step = step.next;
         break;

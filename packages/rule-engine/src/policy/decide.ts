@@ -1,7 +1,7 @@
 import type { Effect, ToolCall } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
 import { builtInRules } from "../packs/index.ts";
-import { resolve } from "../paths/path.ts";
+import { dirname, resolve } from "../paths/path.ts";
 import { findHits, type Hit } from "../rules/find.ts";
 import { ACTIONS, type Action, type RuleSource } from "../rules/rule.ts";
 import { enter } from "../workspace/workspace.ts";
@@ -68,7 +68,9 @@ export async function isReadRejected(path: string, policy: Policy): Promise<bool
     ({ source, definition }) => source.scope !== "built-in" && definition.action === "reject",
   );
   const rules = [...builtInRules((pack) => pack.name === "secrets"), ...own];
-  const call = { tool: "Read", input: { file_path: path } };
+  const file = resolve(policy.workspace.folder, path);
+  // Seen from its own folder, a file in any worktree is named as in the project.
+  const call = { tool: "Read", input: { file_path: file }, cwd: dirname(file) };
   const { analysis, workspace } = await analyse(call, policy);
   const reads = { effects: analysis.effects.filter((effect) => effect.kind === "read") };
   return analysis.limit !== undefined || findHits(rules, call, reads, workspace).length > 0;

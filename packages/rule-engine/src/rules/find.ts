@@ -8,8 +8,8 @@ import { Matcher } from "./matcher.ts";
 import { listOf, type Rule, type Trigger } from "./rule.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
 
-/** About a second of matching. A usual call takes a few hundred steps. */
-const STEPS_PER_CALL = 50_000_000;
+/** A second or two of matching. A usual call takes a few hundred steps. */
+const STEPS_PER_CALL = 100_000_000;
 
 export interface Hit {
   readonly rule: Rule;
@@ -56,6 +56,7 @@ function toGroup(subjects: readonly Subject[]): Group {
   const folders = new Set<string>();
   for (const subject of subjects) {
     for (const text of subject.texts) texts.add(text);
+    for (const operand of subject.run?.operands ?? []) texts.add(operand);
     for (const path of (subject.place && subject.paths?.()[0]?.anchored) || []) {
       texts.add(path);
       if (subject.coversContents) folders.add(path.toUpperCase());

@@ -22,7 +22,7 @@ export function parseDocument(file: string, text: string): Document | Problem {
   }
   const [first] = errors;
   if (!first) return { root, positionOf };
-  const [cause, remedy] = EXPLANATIONS[printParseErrorCode(first.error)] ?? NOT_JSON;
+  const [cause, remedy] = EXPLANATIONS[printParseErrorCode(first.error)] ?? strayCharacter(text, first.offset);
   return { ...fileProblem(file, cause, remedy), ...positionOf(first.offset) };
 }
 
@@ -56,7 +56,14 @@ function positionsIn(text: string): Document["positionOf"] {
   };
 }
 
-const NOT_JSON = ["This is not valid JSON.", "Put keys and texts in straight double quotes."] as const;
+/** Text copied from a web page brings characters that cannot be told from spaces and quotes by eye. */
+function strayCharacter(text: string, offset: number): readonly [cause: string, remedy: string] {
+  const code = text.codePointAt(offset) ?? 0;
+  if (code > 32 && code < 127) return ["This is not valid JSON.", "Put keys and texts in double quotes."];
+  const name = `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
+  return [`The character ${name} cannot stand here.`, "Use plain spaces and straight double quotes."];
+}
+
 const BACKSLASH = [
   "A backslash in this text starts no JSON escape.",
   'Write each backslash twice, as in "\\\\.env".',

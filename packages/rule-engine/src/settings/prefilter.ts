@@ -1,4 +1,5 @@
 import { basename } from "../paths/path.ts";
+import { expandBraces, longestLiteral } from "../patterns/glob.ts";
 import { parseRegex } from "../patterns/parse.ts";
 import { pathGlobs } from "../patterns/path-glob.ts";
 import { Regex } from "../patterns/regex.ts";
@@ -10,7 +11,7 @@ import { type Conditions, listOf, type Rule, type RuleDefinition } from "../rule
 export function prefilterOf(definition: RuleDefinition): Pick<Rule, "literals" | "starts"> {
   const literals = neededLiterals(definition, listOf(definition.on).includes("bash"));
   const starts = listOf(definition.on).every((trigger) => trigger === "bash") ? [] : startsOf(definition);
-  return { literals: literals.map((text) => text.toUpperCase()), starts };
+  return { literals: fewest(literals.map((text) => text.toUpperCase())), starts: [...new Set(starts)] };
 }
 
 function startsOf({ pattern, path, any }: Conditions): string[] {
@@ -27,11 +28,19 @@ function startsOf({ pattern, path, any }: Conditions): string[] {
 function neededLiterals({ pattern, command, path, any }: Conditions, watchesCommands: boolean): string[] {
   return mostTelling([
     pattern === undefined ? [] : literalsOf(parseRegex(pattern).tree),
-    listOf(command).flatMap((words) => mostTelling(wordsOf(words).map(plainWord))),
+    listOf(command).flatMap((words) => mostTelling(wordsOf(words).map(wordLiterals))),
     // A command's text may name a path relative to any folder.
     watchesCommands ? [] : listOf(path).flatMap((glob) => pathGlobs(glob).map(({ literal }) => literal)),
     listOf(any).flatMap((inner) => neededLiterals(inner, watchesCommands)),
   ]);
 }
 
-const plainWord = (word: string): string[] => (/^-|[*?[{\\]/.test(word) ? [] : [basename(word)]);
+/** Flags have other spellings, and a program's folder is not compared. */
+const wordLiterals = (word: string): string[] =>
+  word.startsWith("-") ? [] : expandBraces(word).map(basename).map(longestLiteral);
+
+/** A literal that holds another one adds nothing. */
+const fewest = (literals: string[]): string[] =>
+  [...new Set(literals)].filter(
+    (text, _, all) => all.length > 100 || !all.some((other) => other !== text && text.includes(other)),
+  );

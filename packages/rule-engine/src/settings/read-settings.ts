@@ -8,7 +8,7 @@ import { noSettings, type Origin, type Sections, type Settings } from "./setting
 import { spellingOf } from "./spelling.ts";
 import { type Fault, knownEntries, validate } from "./validate.ts";
 
-export const MAX_RULES = 5000;
+const MAX_RULES = 5000;
 const MAX_PROBLEMS = 200;
 const OWN_KEYS = ["$schema", ...Object.keys(listSchemas)];
 /** The section in which a project can refuse to have its code sent out. */

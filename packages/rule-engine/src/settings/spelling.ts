@@ -33,22 +33,24 @@ function nearest(word: string, known: readonly string[]): string | undefined {
   let best = known.find((candidate) => candidate === SYNONYMS.get(word) || candidate.endsWith(`/${word}`));
   let limit = best || word.length > 64 ? 0 : Math.max(2, word.length / 3) + 0.1;
   for (const candidate of known) {
-    const edits = limit && distance(word, candidate.toLowerCase());
+    if (Math.abs(word.length - candidate.length) >= limit) continue;
+    const edits = distance(word, candidate.toLowerCase());
     if (edits < limit && edits < word.length) [best, limit] = [candidate, edits];
   }
   return best;
 }
 
 function distance(from: string, to: string): number {
-  let row = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (const letter of from) {
-    const above = row;
-    let left = 0;
-    row = above.map((edits, index) => {
-      const replaced = (above[index - 1] ?? Infinity) + Number(letter !== to[index - 1]);
-      left = Math.min(edits + 1, index > 0 ? left + 1 : Infinity, replaced);
-      return left;
-    });
+  const row: number[] = [];
+  for (let column = 0; column <= to.length; column++) row.push(column);
+  for (let line = 1; line <= from.length; line++) {
+    let [diagonal, left] = [line - 1, line];
+    for (let column = 1; column <= to.length; column++) {
+      const above = row[column] ?? 0;
+      left = Math.min(above + 1, left + 1, diagonal + Number(from[line - 1] !== to[column - 1]));
+      row[column] = left;
+      diagonal = above;
+    }
   }
   return row[to.length] ?? 0;
 }

@@ -4,6 +4,9 @@ import type { Spellings } from "../patterns/path-glob.ts";
 import type { Place } from "../rules/rule.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** Where Claude Code makes its worktrees. */
+const WORKTREES = ".claude/worktrees/";
+
 /** Where a path really lies. Of the folders that hold it, the innermost decides. */
 export function placeOf({ real, contents }: PathEffect, workspace: Workspace): Place {
   if (real.startsWith("…")) return "unknown";
@@ -38,6 +41,7 @@ export function spell(path: string, { roots, anchors, caseSensitive }: Workspace
     const rest = add(".", root);
     if (rest && rest.length < short.length) short = rest;
     if (rest === "") short = ".";
+    if (rest?.startsWith(WORKTREES)) anchored.push(rest.replace(/^(?:[^/]+\/){3}/, "./"));
     if (folder) add(".", resolve(root, folder));
   }
   for (const [name, base] of anchors) add(name, base);

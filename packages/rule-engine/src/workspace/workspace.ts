@@ -79,14 +79,16 @@ export async function findWorkspace(files: Files, start: string, env: Environmen
 /** The workspace as seen from `cwd`, which may lie in a worktree that the agent has entered since it started. */
 export async function enter(files: Files, workspace: Workspace, cwd: string): Promise<Workspace> {
   if (cwd === workspace.folder || cwd === workspace.root) return workspace;
-  const known = entered.get(workspace);
-  if (known?.has(cwd)) return known.get(cwd) ?? workspace;
+  const known = entered.get(workspace) ?? new Map<string, Workspace>();
+  const before = known.get(cwd);
+  if (before) return before;
 
   const real = await realPath(files, cwd);
   const here = await findCheckout(files, ancestors(real ?? cwd));
   const isOtherCheckout = here?.main === workspace.main && here.root !== workspace.root;
   const seen = isOtherCheckout ? { ...workspace, root: here.root, roots: [here.root, ...workspace.roots] } : workspace;
-  if (real) entered.set(workspace, new Map(known && known.size < MAX_ENTERED ? known : []).set(cwd, seen));
+  if (known.size >= MAX_ENTERED) known.clear();
+  if (real) entered.set(workspace, known.set(cwd, seen));
   return seen;
 }
 
@@ -97,7 +99,7 @@ export function levelsOf({ root, folder }: Workspace): string[] {
     .reverse();
 }
 
-const MAX_ENTERED = 64;
+const MAX_ENTERED = 1024;
 const entered = new WeakMap<Workspace, Map<string, Workspace>>();
 
 const SYSTEM_TEMP = ["/tmp", "/var/tmp", "/var/folders"]

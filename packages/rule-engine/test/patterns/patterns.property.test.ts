@@ -10,16 +10,16 @@ import { literalsOf, PatternError } from "../../src/patterns/tree.ts";
 const budget = () => ({ steps: 1e8 });
 const joined = (parts, maxLength, separator = "") =>
   fc.array(parts, { minLength: 1, maxLength }).map((list) => list.join(separator));
-const texts = fc.array(fc.string({ unit: fc.constantFrom(..."aaabbA 1-😀"), maxLength: 7 }), {
+const texts = fc.array(fc.string({ unit: fc.constantFrom(..."aaabbA 1-😀"), maxLength: 5 }), {
   minLength: 20,
   maxLength: 20,
 });
 
-/** Patterns that mean the same in Python and in JavaScript. */
+/** Patterns that mean the same in Python and in JavaScript, shallow enough for RegExp to finish. */
 const { choice: patterns } = fc.letrec((tie) => ({
   choice: joined(joined(tie("item"), 3), 2, "|"),
   item: fc.oneof(
-    { maxDepth: 3, depthSize: "small" },
+    { maxDepth: 1, depthSize: "small" },
     fc
       .tuple(fc.constantFrom("a", "b", "ab", ".", "😀", "[ab]", "[^a]", "\\w", "\\S", "[\\d -]"), tie("count"))
       .map((parts) => parts.join("")),

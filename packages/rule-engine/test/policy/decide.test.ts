@@ -75,6 +75,13 @@ describe("a decision", () => {
     },
   );
 
+  it("lets a 10 MB write pass rules on its content", async () => {
+    const rules = Array.from({ length: 10 }, (_, index) =>
+      rule({ on: "write", content: `(?i)\\bsecret${index}\\s*=` }),
+    );
+    expect((await decide(write("a", "const a = 1;\n".repeat(800_000)), await policyWith(rules))).matches).toEqual([]);
+  });
+
   it("picks the one rule of 5,000 that fires at the end of a long command", async () => {
     const rules = Array.from({ length: 5000 }, (_, index) =>
       rule({ name: `r${index}`, pattern: `.*Ship ${index};.*` }),

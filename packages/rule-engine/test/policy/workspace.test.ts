@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { createLoader, memoryFiles } from "../../src/index.ts";
+import { createLoader, isReadRejected, memoryFiles } from "../../src/index.ts";
 import { nodeFiles } from "../../src/node.ts";
 import { APP, bash, fired, HOME, ownRules, policyWith, read, rule, write } from "../support.ts";
 
@@ -77,6 +77,19 @@ describe("the project's boundary", () => {
     const policy = await policyWith(SPEC, { tree: worktree("/work/w") });
     expect(await fired({ ...write("docs/spec.md"), cwd: "/work/w" }, policy)).toEqual(["spec"]);
     expect(await fired({ ...bash("rm -rf dist"), cwd: "/work/w" }, policy)).toEqual([]);
+  });
+
+  it("takes in Claude Code's own worktrees from the main checkout", async () => {
+    const policy = await policyWith(SPEC);
+    expect(await fired(write(".claude/worktrees/w/docs/spec.md"), policy)).toEqual(["spec"]);
+    expect(await fired("rm -rf .claude/worktrees/w", policy)).toEqual([]);
+  });
+
+  it("takes in every worktree when asked what may be read", async () => {
+    const policy = await policyWith(named("private", { on: "read", path: "src/private" }), {
+      tree: worktree("/work/w"),
+    });
+    expect(await isReadRejected("/work/w/src/private/a.ts", policy)).toBe(true);
   });
 
   it("does not follow the agent into another repository", async () => {

@@ -38,6 +38,7 @@ describe("a file is off", () => {
     ['{\r\n "pattern": ".*\\.env"\r\n}', 2, 13, "A backslash in this text starts no JSON escape."],
     ["\n{ 'rules': [] }", 2, 3, "This is not valid JSON."],
     ['{ "rules": [', 1, 13, 'A "[" is never closed.'],
+    ['{\u00a0"rules": [] }', 1, 2, "The character U+00A0 cannot stand here."],
     ["{}\n{}", 2, 1, "More follows the end of the settings."],
     ["{\0}\0", 1, 1, "It is not UTF-8 text."],
     ["7", 1, 1, "It holds neither settings nor rules."],

@@ -1,8 +1,9 @@
-import type { Files, Host } from "../context.ts";
+import type { Host } from "../context.ts";
 import type { Hooks } from "../hooks.ts";
 import type { Engine } from "./engine.ts";
 import { modFiles } from "./files.ts";
 import { createHandOver, type HandOver } from "./hand-over.ts";
+import { type ReadAhead, readAhead } from "./read-ahead.ts";
 
 /** The host only lets a mod touch variables that its source spells out, so the build writes these two functions. */
 export interface Variables {
@@ -13,7 +14,7 @@ export interface Variables {
 /** What the adapter keeps for as long as the mod is loaded. */
 export interface Session {
   hooks: Hooks;
-  files: Files;
+  files: ReadAhead;
   handOver: HandOver;
   variables: Variables;
   /** Facts that hold for a turn, by agent. Asking for them at every call would double the adapter's cost. */
@@ -31,7 +32,7 @@ export async function openSession($: Engine, hooks: Hooks, variables: Variables)
   // Clears what an earlier load left. If no answer can be handed over, judging here would only judge twice.
   const { deny } = await variables.publish("");
   if (deny !== undefined) throw new Error(`These hooks stay commands, because their variable cannot be set: ${deny}`);
-  const files = modFiles($);
+  const files = readAhead(modFiles($));
   const { CLAUDE_PID: pid = "", CLAUDE_PLUGIN_DATA: folder = "" } = await $.process.hookEnv();
   const handOver = createHandOver({ pid, folder, files, publish: variables.publish });
   return { hooks, files, handOver, variables, turns: new Map(), unanswered: new Set() };

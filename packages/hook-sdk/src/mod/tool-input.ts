@@ -17,6 +17,12 @@ export function toolInputOf(event: CallEvent, cwd: string, home: string | undefi
   return typeof path === "string" ? { ...input, [field]: absolute(path.trim(), cwd, home) } : input;
 }
 
+/** The file that a call names, if that is known without the current folder. */
+export function namedFile(event: CallEvent): string | undefined {
+  const path = event[pathFields.get(event.tool) ?? ""];
+  return typeof path === "string" && path.startsWith("/") ? path : undefined;
+}
+
 /** Whether another mod or hook changed an argument after it was judged. Defaults that the host adds do not count. */
 export function wasRewritten(judged: Fields, final: Fields): boolean {
   // An added `path` moves a search. An MCP tool's own arguments of the other names were hidden by the host's keys.

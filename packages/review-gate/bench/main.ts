@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openStore } from "@reflexkit/session-store/node";
 import { interleave, measure, printTable, type Row, round } from "../../../bench/measure.ts";
-import { createGate, type Reviewer } from "../dist/index.js";
+import { createGate, maskSecrets, type Reviewer } from "../dist/index.js";
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "review-gate-bench-")));
 const passing: Reviewer = async () => ({ ok: true, text: "PASS" });
@@ -19,6 +19,9 @@ try {
   const projects = { "1,000": repository(1000, 3), "10,000": repository(10_000, 3) };
   await timeStarts(projects);
   await timeStops(projects);
+  const code = (lines: number) => Array.from({ length: lines }, (_, index) => statement(index)).join("");
+  const [small, large] = [code(1500), code(15_000)];
+  await measure("review-gate: maskSecrets", { "100 kB": () => maskSecrets(small), "1 MB": () => maskSecrets(large) });
 } finally {
   rmSync(home, { recursive: true });
 }

@@ -63,3 +63,13 @@ test("eight sessions at once each have their own file reviewed once, two calls a
   expect(p.sent()).toEqual(Object.fromEntries(ids.map((id) => [`${id}.ts`, [`+${id}`]])));
   expect(most).toBeLessThanOrEqual(2);
 });
+
+test("a snapshot that cannot be written is an error of the store, with its remedy", async () => {
+  const p = project();
+  p.write("a.ts", "user\n");
+  const session = p.gate({ snapshots: p.path("a.ts/snapshots") }).session("one");
+  await expect(session.startTurn({ byPerson: true })).rejects.toMatchObject({
+    name: "StoreError",
+    message: `Cannot write to ${p.path("a.ts/snapshots")} (ENOTDIR). Check the state folder and its disk.`,
+  });
+});

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Store } from "@reflexkit/session-store";
+import { type Store, StoreError } from "@reflexkit/session-store";
 import { ABSENT, type Content, statOf } from "./content.ts";
 
 const MAX_BYTES = 64 * 1024 * 1024;
@@ -24,11 +24,17 @@ export function openSnapshots(folder: string, store: Store): Snapshots {
     save(content, clean) {
       if (content.opaque || content.version === ABSENT.version) return;
       const path = pathOf(content.version);
-      if (statOf(path)) return utimesSync(path, new Date(), new Date());
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
       const draft = `${path}.${process.pid}`;
-      writeFileSync(draft, (clean?.(content) ?? content).text, { mode: 0o600 });
-      renameSync(draft, path);
+      const text = statOf(path) ? undefined : (clean?.(content) ?? content).text;
+      try {
+        if (text === undefined) return utimesSync(path, new Date(), new Date());
+        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        writeFileSync(draft, text, { mode: 0o600 });
+        renameSync(draft, path);
+      } catch (cause) {
+        if (statOf(draft)) rmSync(draft, { force: true });
+        throw new StoreError("io", `Cannot write to ${folder} (${Object(cause).code})`, { cause });
+      }
     },
     load(version) {
       if (version === ABSENT.version) return ABSENT;

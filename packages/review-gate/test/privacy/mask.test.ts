@@ -91,3 +91,8 @@ describe("a private key", () => {
     expect(maskSecrets(text)).toBe(text);
   });
 });
+
+test("a command's options end with its line, and grep's output may be indented", () => {
+  expect(maskSecrets("-mysql -u root app\n-print(rows)")).toBe("-mysql -u root app\n-print(rows)");
+  expect(maskSecrets(" app.conf:12:password=letmein")).toBe(" app.conf:12:password=[masked]");
+});

@@ -19,8 +19,8 @@ const piece = fc.oneof(
 const text = fc.array(piece, { maxLength: 12 }).map((pieces) => pieces.join(""));
 const ordinaryLines = fc.array(fc.constantFrom(...ordinary), { maxLength: 4 });
 
-test("masking keeps every line break, and masking again changes nothing", () => {
-  fc.assert(
+test("masking keeps every line break, and masking again changes nothing", async () => {
+  await fc.assert(
     fc.property(text, (input) => {
       const masked = maskSecrets(input);
       expect(masked.match(/[\r\n]/g)).toEqual(input.match(/[\r\n]/g));
@@ -29,9 +29,9 @@ test("masking keeps every line break, and masking again changes nothing", () => 
   );
 });
 
-test("a secret among ordinary lines is all that is masked, also in a diff", () => {
+test("a secret among ordinary lines is all that is masked, also in a diff", async () => {
   const sample = fc.constantFrom(...samples.filter((line) => !line.startsWith("+")));
-  fc.assert(
+  await fc.assert(
     fc.property(
       ordinaryLines,
       sample,

@@ -6,7 +6,7 @@ export function noise(length: number, alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZabcdef
   return Array.from(bytes, (byte) => alphabet[byte % alphabet.length]).join("");
 }
 
-export const hex = (length: number) => noise(length, "0123456789abcdef");
+const hex = (length: number) => noise(length, "0123456789abcdef");
 const capitals = (length: number) => noise(length, "ABCDEFGHJKLMNPQRSTUVWXYZ234567");
 const part = (value: object) => Buffer.from(JSON.stringify(value)).toString("base64url");
 

@@ -17,7 +17,7 @@ const firstWord = /(?:(?!\\[nr"])[^\s"'`]){1,200}/y;
 const restOfLine = /(?:(?!\\[nr"]| #)[^\r\n]){1,200}/y;
 const elementText = /[^<\]{\r\n]{1,4000}(?=<\/|\]\]>)/y;
 // A line number or grep's prefix, indentation, the sign of a diff or a comment, then the name's namespace.
-const lineStart = /(?:^|\\n)(?:\S+:\d+:|\s*\d+[\t→:])?[\s+#;-]*(?:export )?(?!self\.|this\.|cls\.)[\w.]*$/;
+const lineStart = /(?:^|\\n)(?:\s*(?:\S+:\d+:|\d+[\t→:]))?[\s+#;-]*(?:export )?(?!self\.|this\.|cls\.)[\w.]*$/;
 const connectionString = /\b(?:server|host|source|database|id|uid|\w*name|endpoint)=[^;]*; ?(?:User )?$/i;
 const commandOption = /(?:--set |--from-literal=|-D|\b(?:user|host|dbname)=\S*[^\s,] )[\w.]*$/;
 

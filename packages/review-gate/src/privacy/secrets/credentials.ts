@@ -2,7 +2,7 @@ import { type Span, tailSpan } from "./span.ts";
 import { isPlaceholder } from "./values.ts";
 
 const argument = String.raw`(?:\\?"([^"\n]*[^"\n\\])|'([^'\n]+)|([^\s"'\x60\\;|&<>-][^\s"'\x60\\;|&<>]*))`;
-const sameCommand = String.raw`\b(?:[^\n;|&]|\\\r?\n){0,300}?\s`;
+const sameCommand = String.raw`\b(?:[^\n;|&]|\\\r?\n){0,300}?(?:[ \t]|\\\r?\n)`;
 const userAndPassword = String.raw`\\?(?:"[^\s:"]*:([^"\n\\]+)|'[^\s:']*:([^'\n]+)|[^\s:]*:(?!//)([^\s"'\x60\\]+))`;
 const readsPassword = String.raw`["']? ?\| ?(?:sudo -S|chpasswd|[^\n|]{0,200}--password-stdin)`;
 

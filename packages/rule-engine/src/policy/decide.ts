@@ -1,7 +1,6 @@
 import type { Effect, ToolCall } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
-import { builtInRules } from "../packs/index.ts";
-import { dirname, resolve } from "../paths/path.ts";
+import { resolve } from "../paths/path.ts";
 import { findHits, type Hit } from "../rules/find.ts";
 import { ACTIONS, type Action, type RuleSource } from "../rules/rule.ts";
 import { enter } from "../workspace/workspace.ts";
@@ -45,7 +44,11 @@ export interface Match {
 }
 
 export async function decide(call: Call, policy: Policy): Promise<Decision> {
-  const { analysis, workspace } = await analyse(call, policy);
+  const { files, wrappers } = policy;
+  const cwd = resolve(policy.workspace.folder, call.cwd ?? "");
+  const workspace = await enter(files, policy.workspace, cwd);
+  const { root, main: checkout, home, temp, caseSensitive } = workspace;
+  const analysis = await effectsOf(call, { cwd, root, checkout, home, temp, caseSensitive }, files, { wrappers });
   const { effects, limit, incomplete } = analysis;
   const hits = limit ? [] : findHits(policy.rules, call, analysis, workspace);
   const matches = hits.map(toMatch).sort((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action));
@@ -60,28 +63,6 @@ export async function decide(call: Call, policy: Policy): Promise<Decision> {
     ...(limit && { refusal: limit }),
     ...(incomplete && { incomplete }),
   };
-}
-
-/** Whether a `read` rule rejects this file. The `secrets` pack counts even where it is disabled. */
-export async function isReadRejected(path: string, policy: Policy): Promise<boolean> {
-  const own = policy.rules.filter(
-    ({ source, definition }) => source.scope !== "built-in" && definition.action === "reject",
-  );
-  const rules = [...builtInRules((pack) => pack.name === "secrets"), ...own];
-  const file = resolve(policy.workspace.folder, path);
-  // Seen from its own folder, a file in any worktree is named as in the project.
-  const call = { tool: "Read", input: { file_path: file }, cwd: dirname(file) };
-  const { analysis, workspace } = await analyse(call, policy);
-  const reads = { effects: analysis.effects.filter((effect) => effect.kind === "read") };
-  return analysis.limit !== undefined || findHits(rules, call, reads, workspace).length > 0;
-}
-
-async function analyse(call: Call, { files, workspace: started, wrappers }: Policy) {
-  const cwd = resolve(started.folder, call.cwd ?? "");
-  const workspace = await enter(files, started, cwd);
-  const { root, main: checkout, home, temp, caseSensitive } = workspace;
-  const analysis = await effectsOf(call, { cwd, root, checkout, home, temp, caseSensitive }, files, { wrappers });
-  return { analysis, workspace };
 }
 
 function toMatch({ rule: { definition, source }, matched, captures }: Hit): Match {

@@ -1,6 +1,7 @@
 import type { GateSettings } from "@reflexkit/review-gate";
 import { formatProblem, type Policy } from "@reflexkit/rule-engine";
 import type { sections } from "./settings-schema.ts";
+import { shortPath } from "./text.ts";
 
 export type Sections = typeof sections;
 
@@ -35,27 +36,36 @@ export function mergeSettings(policy: Policy<Sections>, env: Environment): Setti
       instructions: reviews.flatMap(({ instructions }) => instructions || []).join("\n\n"),
     },
     reflect: { word: reflect("word") ?? "reflect", skill: reflect("skill")?.replace(/^\//, "") ?? "reflex:reflect" },
-    problems: [...policy.problems.map(formatProblem), ...misplacedLimits(policy)],
+    problems: [
+      ...policy.problems.map((problem) =>
+        formatProblem({ ...problem, file: shortPath(problem.file, policy.workspace) }),
+      ),
+      ...misplacedLimits(policy),
+    ],
   };
 }
 
-function whyReviewIsOff({ sources, problems }: Policy<Sections>, env: Environment): string | undefined {
+function whyReviewIsOff({ sources, problems, workspace }: Policy<Sections>, env: Environment): string | undefined {
   if (saysNo(env.CODEX_REFLECTOR_ENABLED)) return "CODEX_REFLECTOR_ENABLED turns it off";
   if (saysNo(env.CLAUDE_PLUGIN_OPTION_REVIEW)) return "the plugin's review option turns it off";
   const optedOut = sources.find(({ sections }) => sections.review?.enabled === false);
-  if (optedOut) return `${optedOut.file} turns it off`;
+  if (optedOut) return `${shortPath(optedOut.file, workspace)} turns it off`;
   const broken = problems.find(({ mayHideOptOut }) => mayHideOptOut);
-  return broken && `${broken.file} needs repair, and may hold an opt-out`;
+  return broken && `${shortPath(broken.file, workspace)} needs repair, and may hold an opt-out`;
 }
 
 const saysNo = (value = "") => /^(?:0|false|no|off)$/i.test(value.trim());
 
 export function misplacedLimits({ sources, workspace }: Policy<Sections>): string[] {
+  const userFile = shortPath(workspace.userFile, workspace);
   return sources
     .filter(({ scope }) => scope === "project")
     .flatMap(({ file, sections }) =>
       Object.keys(sections.review ?? {})
         .filter((key) => !PROJECT_REVIEW_KEYS.includes(key))
-        .map((key) => `${file}: "review.${key}" has no effect in a project's file. Move it to ${workspace.userFile}.`),
+        .map(
+          (key) =>
+            `${shortPath(file, workspace)}: "review.${key}" has no effect in a project's file. Move it to ${userFile}.`,
+        ),
     );
 }

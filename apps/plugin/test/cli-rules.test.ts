@@ -109,14 +109,14 @@ describe("check", () => {
     const settings = `{ "review": { "dailyCalls": 999 }, "rules": [\n${rules.map((rule) => JSON.stringify(rule)).join(",\n")}\n]}`;
     const sandbox = createProject({ settings });
     const { stdout, exitCode } = await reflexkit(sandbox, ["check"]);
-    expect(stdout.replaceAll(sandbox.home, "~")).toMatchInlineSnapshot(`
+    expect(stdout).toMatchInlineSnapshot(`
       ".reflex/reflex.json:2:61  rule typo
         "action" cannot be "rejct". Did you mean "reject"? The rule is off until then.
       .reflex/reflex.json:3:1  rule narrow
         The rule does not fire on its example "cd web && npm install". Widen the rule, or correct the example.
       .reflex/reflex.json:4:1  rule dead
         The rule can never fire on "read", which has no "command". Use "command" only with "bash".
-      ~/app/.reflex/reflex.json: "review.dailyCalls" has no effect in a project's file. Move it to ~/.config/reflexkit/reflex.json.
+      .reflex/reflex.json: "review.dailyCalls" has no effect in a project's file. Move it to ~/.config/reflexkit/reflex.json.
 
       4 problems. 2 rules in force from .reflex/reflex.json."
     `);
@@ -132,7 +132,11 @@ describe("rules add", () => {
     expect(sandbox.read(FILE)).toMatch(
       /^\uFEFF\{\r\n\t\/\/ Ours\.\r\n\t"rules": \[\r\n\t\t\{.*\], \/\/ None yet\.\r\n\}\r\n$/s,
     );
-    expect((await json(sandbox, ["rules"])).rules.at(-1)).toMatchObject({ name: "use-pnpm", fired: 0, source: { line: 4 } });
+    expect((await json(sandbox, ["rules"])).rules.at(-1)).toMatchObject({
+      name: "use-pnpm",
+      fired: 0,
+      source: { line: 4 },
+    });
   });
 
   test("creates the project's file or the user's, and --dry-run neither", async () => {

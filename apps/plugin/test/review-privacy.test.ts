@@ -46,7 +46,7 @@ test("The first start says what leaves the machine and how to turn that off, and
   expect(await said({ env: { PATH: sandbox.env().PATH } })).not.toContain(NOTICE);
   const first = await said();
   expect(times(NOTICE, first)).toBe(1);
-  expect(first).toContain(`${userFile} for yourself, or in .reflex/reflex.json for a project`);
+  expect(first).toContain("~/.config/reflexkit/reflex.json for yourself, or in .reflex/reflex.json for a project");
   expect(await said()).not.toContain(NOTICE);
 });
 

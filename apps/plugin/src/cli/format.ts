@@ -23,11 +23,11 @@ export const number = (amount: number): string => amount.toLocaleString("en");
 export const sourceOf = (source: RuleSource, { policy }: Project): string =>
   source.scope === "built-in" ? "built-in" : `${shortPath(source.file, policy.workspace)}:${source.line}`;
 
-export const decisionRow = ({ at, outcome, call, rules }: LoggedDecision): Cell[] => [
+export const decisionRow = ({ at, outcome, call, rules }: LoggedDecision, { policy }: Project): Cell[] => [
   dim(time(at)),
   word(outcome),
   rules[0] ?? "past a limit",
-  oneLine(call, 100),
+  oneLine(shortPath(call, policy.workspace), 56),
 ];
 
 export const findingLines = (findings: Finding[]): Line[] =>

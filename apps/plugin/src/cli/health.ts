@@ -89,7 +89,9 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
 
   async Codex(project, { live }) {
     const { offReason } = project.settings.review;
-    if (offReason) return ok(`Not used: ${offReason}`);
+    const isChoice = !project.policy.problems.some(({ mayHideOptOut }) => mayHideOptOut);
+    if (offReason)
+      return isChoice ? ok(`Not used: ${offReason}`) : warn(`Not used: ${offReason}`, "Repair the settings.");
     const codex = await inspectCodex({ env: project.env });
     if (!codex.ok) {
       const { kind, message, remedy } = codex.failure;

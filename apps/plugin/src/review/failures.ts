@@ -1,6 +1,7 @@
 import { tellUser } from "@reflexkit/hook-sdk";
 import type { Failure } from "@reflexkit/review-gate";
 import { tellOnce } from "../notices.ts";
+import { shortPath } from "../text.ts";
 import type { Review } from "./session.ts";
 
 /** A pause follows from a login or quota failure, and is no second piece of news. */
@@ -20,8 +21,9 @@ export async function keepFailure(review: Review, failure: Failure | undefined):
 /** Each kind of failure that the user has not heard of in this session, with its cause and remedy. */
 export async function tellFailures(review: Review) {
   const { project, sessionId } = review;
+  const { workspace } = project.policy;
   const lines = [...(await failuresOf(review).read())].map(([topic, { message, remedy }]) => {
-    const optOut = topic === "not-installed" ? ` ${OPT_OUT} ${project.policy.workspace.userFile}.` : "";
+    const optOut = topic === "not-installed" ? ` ${OPT_OUT} ${shortPath(workspace.userFile, workspace)}.` : "";
     const line = `reflex: Review had a problem: ${message.replace(/\.?$/, ".")} ${remedy}${optOut}`;
     return tellOnce(project, sessionId, `review ${topic}`, line);
   });

@@ -1,6 +1,6 @@
 import { tellUser } from "@reflexkit/hook-sdk";
 import type { Project } from "../project.ts";
-import { printable } from "../text.ts";
+import { printable, shortPath } from "../text.ts";
 
 /** Says what leaves the machine, once for each user, as soon as Codex is there to send it. */
 export async function firstStartNotice({ env, policy, store }: Project) {
@@ -13,7 +13,7 @@ export async function firstStartNotice({ env, policy, store }: Project) {
   return tellUser(
     "reflex: Codex reviews Claude's work. Changed code goes to your Codex provider, and so do your requests, failed " +
       "commands and transcript excerpts, with secrets masked. To turn this off, set " +
-      `"review": { "enabled": false } in ${printable(policy.workspace.userFile)} for yourself, ` +
+      `"review": { "enabled": false } in ${printable(shortPath(policy.workspace.userFile, policy.workspace))} for yourself, ` +
       "or in .reflex/reflex.json for a project.",
   );
 }

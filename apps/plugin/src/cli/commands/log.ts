@@ -21,15 +21,19 @@ export const log: Command = {
       .slice(-last);
     const total = (key: "inputTokens" | "outputTokens") =>
       reviews.reduce((sum, { usage }) => sum + (usage?.[key] ?? 0), 0);
-    const usage = { calls: reviews.length, inputTokens: total("inputTokens"), outputTokens: total("outputTokens") };
-    const rows = entries.map((entry) => (entry.kind === "decision" ? decisionRow(entry) : codexRow(entry)));
+    const usage = {
+      calls: reviews.filter(({ usage }) => usage).length,
+      inputTokens: total("inputTokens"),
+      outputTokens: total("outputTokens"),
+    };
+    const rows = entries.map((entry) => (entry.kind === "decision" ? decisionRow(entry, project) : codexRow(entry)));
     const tokens = `${number(usage.inputTokens)} tokens in, ${number(usage.outputTokens)} out`;
     return {
       data: { entries, usage },
       lines: [
         ...(rows.length > 0 ? table(rows, "") : ["No rule has fired and no review has run in this project."]),
         ...(reviews[0]
-          ? ["", dim(`Codex since ${time(reviews[0].at)}: ${count(usage.calls, "call")}, ${tokens}.`)]
+          ? ["", dim(`Codex since ${time(reviews[0].at)}: ${count(usage.calls, "answer")}, ${tokens}.`)]
           : []),
       ],
     };
@@ -37,7 +41,7 @@ export const log: Command = {
 };
 
 function codexRow({ at, outcome, purpose, files, summary, usage }: HistoryEntry): Cell[] {
-  const about = [oneLine(files.join(", "), 50), oneLine(summary, 80)].filter(Boolean).join(": ");
+  const about = oneLine([oneLine(files.join(", "), 30), summary].filter(Boolean).join(": "), 56);
   const cost = usage ? ` (${count(usage.inputTokens + usage.outputTokens, "token")})` : "";
   return [dim(time(at)), word(outcome), `codex ${purpose}`, about + cost];
 }

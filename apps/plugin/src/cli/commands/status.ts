@@ -40,7 +40,7 @@ export const status: Command = {
         ...settings.problems.slice(0, MOST_SHOWN).map((problem) => styled("red", `  ${problem}`)),
         "",
         [bold("Recent decisions"), decisions.length > 0 ? "" : "  none"],
-        ...table(decisions.map(decisionRow)),
+        ...table(decisions.map((decision) => decisionRow(decision, project))),
         "",
         [bold("Review"), `  ${offReason ? `off: ${offReason}` : (pause ?? activity)}`],
         ...(findings.length > 0 ? findingLines(findings) : ["  No open findings."]),

@@ -1,5 +1,4 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bash, dataFolder, write } from "./support/plugin.ts";
 import { EAGER, eventually, mcpServers, reviewed, think, times, until } from "./support/review.ts";
@@ -38,7 +37,6 @@ test("No secret reaches Codex or the state by any of the five ways, and the summ
 
 test("The first start says what leaves the machine and how to turn that off, and later starts do not", async () => {
   const { sandbox, run } = await reviewed();
-  const userFile = join(sandbox.home, ".config/reflexkit/reflex.json");
   const said = async (more?) =>
     JSON.stringify(
       (await run([], more)).events.filter(({ subtype }) => subtype === "hook_response").map(({ stdout }) => stdout),

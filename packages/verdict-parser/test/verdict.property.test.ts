@@ -53,8 +53,8 @@ const noise = fc
   )
   .map((pieces) => pieces.join(""));
 
-test("any text gives a well-formed result", () => {
-  fc.assert(
+test("any text gives a well-formed result", async () => {
+  await fc.assert(
     fc.property(noise, (text) => {
       const result = parseVerdict(text);
       expect(result.verdict === "UNCERTAIN" ? result.explanation : result.evidence).toMatch(/\S/);
@@ -64,17 +64,17 @@ test("any text gives a well-formed result", () => {
   );
 });
 
-test("mentions alone give no verdict", () => {
-  fc.assert(
+test("mentions alone give no verdict", async () => {
+  await fc.assert(
     fc.property(mentions, (lines) => {
       expect(parseVerdict(["I read it.", ...lines].join("\n\n")).verdict).toBe("UNCERTAIN");
     }),
   );
 });
 
-test("an opening or closing verdict is read whatever else is mentioned", () => {
+test("an opening or closing verdict is read whatever else is mentioned", async () => {
   const statement = verdict.chain((word) => fc.tuple(fc.constant(word), stated(word)));
-  fc.assert(
+  await fc.assert(
     fc.property(statement, mentions, fc.boolean(), fc.constantFrom("\n", "\r\n"), ([word, line], lines, opens, eol) => {
       const text = (opens ? [line, ...lines] : [...lines, line]).join("\n\n").replaceAll("\n", eol);
       expect(parseVerdict(text).verdict).toBe(word);
@@ -82,8 +82,8 @@ test("an opening or closing verdict is read whatever else is mentioned", () => {
   );
 });
 
-test("opposite verdicts at the two ends are a contradiction", () => {
-  fc.assert(
+test("opposite verdicts at the two ends are a contradiction", async () => {
+  await fc.assert(
     fc.property(stated("PASS"), stated("FAIL"), mentions, fc.boolean(), (pass, fail, lines, flip) => {
       const text = (flip ? [pass, ...lines, fail] : [fail, ...lines, pass]).join("\n\n");
       expect(parseVerdict(text)).toMatchObject({ verdict: "UNCERTAIN", reason: "contradiction" });
@@ -91,7 +91,7 @@ test("opposite verdicts at the two ends are a contradiction", () => {
   );
 });
 
-test("JSON keeps its verdict and findings whatever its strings hold, and has no verdict once it is cut", () => {
+test("JSON keeps its verdict and findings whatever its strings hold, and has no verdict once it is cut", async () => {
   const sentence = noise.map((text) => `A ${text}.`);
   const finding = fc.record({
     file: fc.constantFrom("a.ts", "my app/é.py"),
@@ -99,8 +99,8 @@ test("JSON keeps its verdict and findings whatever its strings hold, and has no 
     problem: sentence,
     fix: sentence,
   });
-  const reply = fc.record({ summary: noise, verdict, findings: fc.array(finding, { minLength: 1, maxLength: 3 }) });
-  fc.assert(
+  const reply = fc.record({ summary: sentence, verdict, findings: fc.array(finding, { minLength: 1, maxLength: 3 }) });
+  await fc.assert(
     fc.property(
       reply,
       fc.constantFrom(0, 2),

@@ -32,8 +32,8 @@ const { choice: patterns } = fc.letrec((tie) => ({
   count: fc.constantFrom("", "", "*", "+", "?", "*?", "+?", "{2}", "{0,2}", "{1,}?"),
 }));
 
-it("matches whole texts as RegExp does, and never without one of its literals", () => {
-  fc.assert(
+it("matches whole texts as RegExp does, and never without one of its literals", async () => {
+  await fc.assert(
     fc.property(patterns, fc.boolean(), texts, (pattern, ignoreCase, samples) => {
       const source = `${ignoreCase ? "(?i)" : ""}${pattern}`;
       const [ours, theirs] = [new Regex(source), new RegExp(`^(?:${pattern})$`, ignoreCase ? "sui" : "su")];
@@ -48,9 +48,9 @@ it("matches whole texts as RegExp does, and never without one of its literals", 
   );
 });
 
-it("captures what RegExp captures", () => {
+it("captures what RegExp captures", async () => {
   const group = fc.constantFrom("(.*)", "(.*?)", "(a+)", "(a|ab)", "(b)?", "([ab]{1,2}?)", "(\\w*)", "a", "(?!b)", " ");
-  fc.assert(
+  await fc.assert(
     fc.property(joined(group, 4), texts, (pattern, samples) => {
       for (const text of samples) {
         const captures = new Regex(pattern).search(text, budget());
@@ -61,9 +61,9 @@ it("captures what RegExp captures", () => {
   );
 });
 
-it("runs any text as a pattern or a glob, or refuses it with a PatternError", () => {
+it("runs any text as a pattern or a glob, or refuses it with a PatternError", async () => {
   const pieces = fc.constantFrom(..."ab1.*+?|(){}[]^$\\,-<>=!:#P/ \n😀", "(?", "(?x)", "\\U", "{2,3}", "**", "\uD83D");
-  fc.assert(
+  await fc.assert(
     fc.property(joined(pieces, 12), (source) => {
       const path = { short: source, anchored: [source], ignoreCase: true };
       const attempt = (load, use) => {
@@ -87,14 +87,14 @@ it("runs any text as a pattern or a glob, or refuses it with a PatternError", ()
   );
 });
 
-it("matches a path when Node's glob matches it or a folder above it", () => {
+it("matches a path when Node's glob matches it or a folder above it", async () => {
   const globs = joined(
     fc.oneof(fc.constant("**"), joined(fc.constantFrom("a", "b", "a*", "*b", "?", "[ab]", "[!a]", "{a,bb}"), 1)),
     3,
     "/",
   );
   const paths = fc.array(joined(fc.constantFrom("a", "b"), 2), { minLength: 1, maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(globs, paths, (start, names) => {
       const glob = `top/${start}/*`;
       const path = `top/${names.join("/")}`;
@@ -105,8 +105,8 @@ it("matches a path when Node's glob matches it or a folder above it", () => {
   );
 });
 
-it("never rules out a literal that a long text holds", () => {
-  fc.assert(
+it("never rules out a literal that a long text holds", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), (literal) => {
       expect(literalFilter(`${"x ".repeat(3000)}${literal}`)(literal.toUpperCase())).toBe(true);
     }),

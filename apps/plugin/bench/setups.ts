@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { type ClaudeOptions, createSandbox } from "@reflexkit/hook-sdk/testing";
+
+export interface Setup extends Pick<ClaudeOptions, "plugins" | "settings" | "mode"> {
+  rules?: object[];
+  /** Calls that the session makes before any is timed. */
+  earlierCalls?: number;
+}
+
+const peer = join(import.meta.dirname, "../../../node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
+const peerHook = { type: "command", command: "node", args: [peer, "hook", "--coding-cli"] };
+
+/** The least that any plugin adds which keeps a fallback: a mod and a shell hook, both doing nothing. */
+const idle = createSandbox({
+  ".claude-plugin/plugin.json": JSON.stringify({ name: "idle" }),
+  "hooks/mod.js": 'export function register(on) { on("tool.call", ($, event, next) => next(event)); }',
+  "hooks/hooks.json": JSON.stringify({
+    modules: ["./mod.js"],
+    hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "exit 0" }] }] },
+  }),
+});
+
+export const setups = {
+  bare: {},
+  idle: { plugins: [idle.cwd] },
+  idleNode: {
+    settings: { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "node", args: ["-e", "0"] }] }] } },
+  },
+  peer: { settings: { hooks: { PreToolUse: [{ hooks: [peerHook] }] } } },
+  plugin: { plugins: [process.env.REFLEX_PLUGIN_DIR ?? join(import.meta.dirname, "..")] },
+} satisfies Record<string, Setup>;
+
+/** Each form of rule in turn. None matches a timed call. */
+export const manyRules = Array.from({ length: 1000 }, (_, index) => ({
+  name: `rule-${index}`,
+  action: "reject",
+  message: "Do it another way.",
+  ...[
+    { on: "bash", command: `tool${index} deploy`, flags: ["--force"] },
+    { on: "bash", pattern: `.*drop table t${index}\\b.*` },
+    { on: ["read", "write"], path: `vendor${index}/**` },
+    { on: "read", pattern: `.*\\.secret${index}` },
+  ][index % 4],
+}));
+
+export function toOptions({ rules, earlierCalls: _, ...options }: Setup): ClaudeOptions {
+  const sandbox = createSandbox(rules ? { ".reflex/reflex.json": JSON.stringify({ rules }, null, 2) } : {});
+  return { ...options, sandbox, hookEvents: false, timeoutMs: 30 * 60_000 };
+}

@@ -29,9 +29,9 @@ export interface RunEffect {
   readonly argv: readonly string[];
   /** The simple command that it comes from, as written. */
   readonly source: string;
-  /** The words that are neither flags nor their values. Subcommands come first. */
+  /** The words that are neither flags nor their values. Subcommands come first. A pushed `+main` also adds `main`. */
   readonly operands: readonly string[];
-  /** Indexes of the operands that may be the value of an unfamiliar flag just before them. */
+  /** Indexes of the operands that may be settings: `NAME=value`, or the value of an unfamiliar flag before them. */
   readonly doubtful: readonly number[];
   /**
    * Each flag in all its known spellings: `git push -uf` has `-u`, `-f` and `--force`. One with a value is here both

@@ -3,7 +3,18 @@ import type { Certainty, Effect, PathEffect, Workspace } from "./effect.ts";
 import type { Facts } from "./facts.ts";
 import type { Budget } from "./limits.ts";
 import { expandPattern, locate, type Place } from "./locate.ts";
-import { ANY, contentIndexes, contentMark, DEEP, display, isLiteral, STAR, UNKNOWN } from "./marks.ts";
+import {
+  ANY,
+  CLASS,
+  CLASS_END,
+  contentIndexes,
+  contentMark,
+  DEEP,
+  display,
+  isLiteral,
+  STAR,
+  UNKNOWN,
+} from "./marks.ts";
 
 export interface Access {
   readonly recursive?: boolean;
@@ -15,8 +26,8 @@ export interface Access {
 
 const TERMINAL = /^\/(?:dev\/(?:stdout|stderr|tty|fd\/[12])|proc\/self\/fd\/[12])$/;
 const NO_FILE = /^\/dev\/(?:null|zero|u?random|stdin|fd\/\d+)$/;
-/** The end of `folder/*`, and of a `find` without a filter. */
-const EVERYTHING = new RegExp(`(?:/${DEEP})?/[${STAR}${ANY}]$|/${DEEP}$`);
+/** The end of `folder/*`, of `folder/.*` and `folder/.[!.]*`, and of a `find` without a filter. */
+const EVERYTHING = new RegExp(`(?:/${DEEP})?/[${STAR}${ANY}]$|/${DEEP}$|/\\.(?:${CLASS}[!^]\\.${CLASS_END})?${STAR}$`);
 /** No system opens a longer path. */
 const MAX_PATH = 4096;
 

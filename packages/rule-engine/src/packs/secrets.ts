@@ -3,7 +3,7 @@ import type { Pack } from "../rules/rule.ts";
 const TEMPLATES = "example|sample|template|tmpl|tpl|dist|schema";
 /** By its last suffix: a template, an encrypted copy, or the code or prose that is about a secret. */
 const harmless = {
-  pattern: `(?i).*\\.(?:${TEMPLATES}|defaults?|pub|gpg|age|enc|vault|md|[cm]?[jt]sx?|py|go|rs|rb|java|php)`,
+  pattern: `(?i).*\\.(?:${TEMPLATES}|defaults?|pub|gpg|age|enc|vault|md|[cm]?[jt]sx?|py|go|rs|rb|java|php|[ch](?:pp)?|cs|kt|swift)`,
 };
 /** `example.env` is a template, but `example.com.key` is a key. */
 const namedTemplate = { pattern: `(?i).*[/._-](?:${TEMPLATES})s?(?:[._-][^/]*)?` };
@@ -89,7 +89,7 @@ export const secrets: Pack = {
         "secrets.{json,yaml,yml,toml}",
         "/etc/shadow",
       ],
-      unless: [harmless, namedTemplate, { path: "**/.github/workflows" }],
+      unless: [harmless, namedTemplate, { path: ["**/.github/workflows", "locales", "i18n"] }],
       action: "reject",
       message: "This file holds credentials. Let the tool that owns it report on them, as in `gh auth status`.",
       examples: { match: ["cat ~/.aws/credentials", "~/.netrc"], skip: ["~/.aws/config", "src/credentials.ts"] },

@@ -40,7 +40,7 @@ export class Arguments {
         mayBeValue = !this.#readFlags(word);
         continue;
       }
-      if (mayBeValue) this.doubtful.push(this.operands.length);
+      if (mayBeValue || word.includes("=")) this.doubtful.push(this.operands.length);
       mayBeValue = false;
       this.operands.push(word);
       if (count === 0 && this.#descend(word)) subcommands++;
@@ -82,6 +82,8 @@ export class Arguments {
   #readFlags(word: string): boolean {
     if (word.startsWith("--") || (this.#style === "go" && word.length > 2)) return this.#readLong(word);
     this.flags.add(word);
+    // `kill -19` is not `-1 -9`.
+    if (word.length > 2 && Number.isInteger(Number(word))) return true;
     // For a program that we do not know, `-name=value` is more likely one option than a cluster.
     if (!this.program.options && word.includes("=")) return this.#readLong(word);
     for (let at = 1; at < word.length; at++) {

@@ -1,7 +1,6 @@
 import { UNKNOWN } from "../effects/marks.ts";
-import type { Call } from "../shell/call.ts";
 import type { Act, Program, Programs } from "./program.ts";
-import { packageRunner, remoteWrapper, under, wrapper } from "./wrappers.ts";
+import { packageRunner, remoteWrapper, runsPackageProgram, under, wrapper } from "./wrappers.ts";
 
 /** Hands its input on without printing it. */
 const takesInput: Act = () => `${UNKNOWN}\n`;
@@ -17,10 +16,6 @@ const COMPOSE: Program = {
   options: "f|file= p|project-name= env-file= profile= project-directory=",
   subcommands: { ...CONTAINERS, down: { options: "v|volumes rmi= t|timeout=" }, logs: { options: "f|follow" } },
 };
-
-/** Programs that package managers run by their bare name, as in `pnpm rimraf dist`. */
-const PACKAGE_PROGRAMS =
-  /^(?:rimraf|del-cli|shx|cross-env|dotenv|node|tsx|prisma|drizzle-kit|supabase|wrangler|vercel|cdk|serverless|lerna|changeset|vsce)$/;
 
 /** Clients of clouds, clusters, databases and registries. Most need only their options, so that rules see subcommands. */
 export const CLIENTS: Programs = {
@@ -42,8 +37,12 @@ export const CLIENTS: Programs = {
   az: { options: "g|resource-group= n|name= subscription= o|output= y|yes" },
   gh: {
     options: "R|repo= t|title= b|body= F|body-file= X|method= H|header= q|jq=",
-    subcommands: { "secret variable auth": { act: takesInput } },
+    subcommands: {
+      "secret variable auth": { act: takesInput },
+      gist: under("create", { options: "d|desc= f|filename=", act: (call) => call.read(call.args.rest) }),
+    },
   },
+  "fly flyctl vercel wrangler": { act: takesInput },
   "psql pgcli": { options: "c|command= d|dbname= h|host= p|port= U|username= f|file= v|set= o|output=" },
   "mysql mariadb mysqladmin": { options: "e|execute= u|user= h|host= P|port= D|database= p|password?" },
   "mongo mongosh": { options: "eval= host= port= u|username= p|password=" },
@@ -57,7 +56,7 @@ export const CLIENTS: Programs = {
     options: "C|dir|cwd|chdir= F|filter= registry= tag= access= otp= dry-run r|recursive g|global",
     subcommands: {
       "exec dlx": packageRunner("p|package= c|shell-mode"),
-      workspace: { act: runsPackageProgram },
+      "run workspace": { act: runsPackageProgram },
       workspaces: under("foreach", under("exec", wrapper())),
     },
     act: runsPackageProgram,
@@ -68,8 +67,3 @@ export const CLIENTS: Programs = {
     subcommands: { run: wrapper("with= p|python= env-file= extra= group= package=") },
   },
 };
-
-function runsPackageProgram(call: Call): string {
-  const name = call.args.rest[call.args.operands[0] === "workspace" ? 1 : 0] ?? "";
-  return PACKAGE_PROGRAMS.test(name) ? call.run(call.argv.slice(call.argv.indexOf(name))) : `${UNKNOWN}\n`;
-}

@@ -88,7 +88,7 @@ export const FILE_TOOLS: Programs = {
     act: (call) =>
       call.args.has("-p", "-c") && call.args.rest.length > 1 ? call.read(call.args.rest.slice(1)) : `${UNKNOWN}\n`,
   },
-  "tar gtar bsdtar": { options: "f|file= C|directory|chdir= exclude= T= X= O|to-stdout c|create", act: tar },
+  "tar gtar bsdtar": { options: "f|file= C|directory|chdir= exclude= T= X= O|to-stdout c|create x|extract", act: tar },
 };
 
 /** The files that a unified diff changes. */
@@ -129,6 +129,7 @@ function tar(call: Call): string | undefined {
   const archive = bundle.includes("f") ? words.shift() : args.last("-f");
   if (args.has("--remove-files")) call.delete(words, { recursive: true });
   if (args.has("-O") || bundle.includes("O")) return words.length > 0 ? call.read(words) : UNKNOWN;
+  if (args.has("-x") || bundle.includes("x")) call.write([`./${UNKNOWN}`]);
   if (!args.has("-c") && !bundle.includes("c")) return `${UNKNOWN}\n`;
   const content = call.read(words);
   return archive === undefined || archive === "-" ? content : call.write([archive], { content });

@@ -32,7 +32,10 @@ const SUBCOMMANDS: Programs = {
   push: sub(
     "f|force force-with-lease? force-if-includes n|dry-run d|delete u|set-upstream o|push-option= repo= mirror prune all tags no-verify",
     ({ args }) => {
-      if (args.rest.some((refspec) => refspec.startsWith("+"))) args.imply("--force");
+      for (const forced of args.rest.filter((refspec) => refspec.startsWith("+"))) {
+        args.imply("--force");
+        args.operands.push(forced.slice(1));
+      }
       if (args.rest.some((refspec) => /^\+?:./.test(refspec))) args.imply("--delete");
       return undefined;
     },
@@ -91,15 +94,10 @@ const SUBCOMMANDS: Programs = {
       ? undefined
       : call.read(pathspecs(call, paths), VERBATIM);
   }),
-  "ls-files": sub(
-    "x|exclude=",
-    (call) =>
-      `${
-        pathspecs(call, call.args.rest)
-          .map((path) => (path === "." ? `./${UNKNOWN}` : path))
-          .join("\n") || `./${UNKNOWN}`
-      }\n`,
-  ),
+  "ls-files": sub("x|exclude=", (call) => {
+    const paths = pathspecs(call, call.args.rest.length > 0 ? call.args.rest : ["."]);
+    return paths.map((path) => `${path === "." ? `./${UNKNOWN}` : path}\n`).join("");
+  }),
   "rev-parse": sub("", (call) => {
     if (call.args.has("--show-toplevel")) return `${topLevel(call)}\n`;
     return call.args.has("--git-dir", "--absolute-git-dir", "--git-common-dir")
@@ -120,9 +118,6 @@ export const GIT: Programs = {
     style: "gnu",
     separate: true,
     subcommands: SUBCOMMANDS,
-  },
-  "git-reset git-clean git-checkout git-restore git-push git-branch git-stash": {
-    act: (call) => call.run(["git", call.name.slice("git-".length), ...call.argv.slice(1)]),
   },
 };
 

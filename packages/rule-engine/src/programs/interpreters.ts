@@ -3,7 +3,7 @@ import type { Call } from "../shell/call.ts";
 import { followCode, type Language } from "./code.ts";
 import type { Act, Programs } from "./program.ts";
 import { edit } from "./readers.ts";
-import { packageRunner } from "./wrappers.ts";
+import { packageRunner, runsPackageProgram } from "./wrappers.ts";
 
 /** Follows the code given with `--eval`, on standard input, or in a file that the same command wrote. */
 const interprets =
@@ -11,7 +11,7 @@ const interprets =
   (call) => {
     const { args } = call;
     const inline = args.all("--eval");
-    const code = inline.length > 0 ? inline.join("\n") : call.takeScript(args.rest[0]);
+    const code = inline.length > 0 ? inline.join("\n") : call.takeProgram();
     const printed = followCode(code, language, call);
     // With `-n` or `-p`, or by reading `<>`, Perl and Ruby go through the files that follow.
     const isFilter = (language === "perl" || language === "ruby") && (args.has("-n", "-p") || /<>|ARGF/.test(code));
@@ -35,7 +35,7 @@ export const INTERPRETERS: Programs = {
   },
   bun: {
     options: "e|eval|p|print= cwd|chdir= env-file= dry-run",
-    subcommands: { x: packageRunner("p|package=") },
+    subcommands: { x: packageRunner("p|package="), run: { act: runsPackageProgram } },
     act: interprets("js"),
   },
   deno: { subcommands: { eval: { act: (call) => followCode(call.args.rest[0] ?? "", "js", call) } } },

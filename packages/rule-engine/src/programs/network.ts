@@ -7,7 +7,7 @@ import type { Programs } from "./program.ts";
 export const NETWORK: Programs = {
   curl: {
     options:
-      "d|data|data-binary|data-ascii|data-urlencode|json= data-raw= F|form= T|upload-file= o|output= O|remote-name url= X|request= H|header= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= m|max-time= x|proxy= K|config= E|cert= key= cacert= netrc-file= r|range= C= retry= retry-delay= connect-timeout= resolve= unix-socket= proto= k|insecure L|location s|silent f|fail",
+      "d|data|data-binary|data-ascii|data-urlencode|json= data-raw= F|form= T|upload-file= o|output= O|remote-name url= X|request= H|header= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= m|max-time= x|proxy= K|config= E|cert= key= cacert= netrc-file= r|range= C= retry= retry-delay= retry-max-time= max-redirs= limit-rate= connect-timeout= resolve= unix-socket= proto= k|insecure L|location s|silent f|fail",
     act(call) {
       const { args } = call;
       const bodies = [...args.all("-d"), ...args.all("-F")];

@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import type { Act, Program, Programs } from "./program.ts";
 
@@ -42,6 +43,18 @@ export const packageRunner = (options: string): Program => ({
     return name === undefined ? runs(call) : call.run([name.replace(/(?<=.)@.*/s, ""), ...words]);
   },
 });
+
+/** Well-known programs that package managers run by their bare name. Any other name may be a script's. */
+const PACKAGE_PROGRAMS =
+  "rimraf del-cli shx cross-env dotenv node tsx tsc jest vitest playwright eslint prettier biome vite next turbo nx prisma drizzle-kit knex supabase wrangler vercel cdk serverless lerna changeset vsce".split(
+    " ",
+  );
+
+/** Follows `pnpm rimraf dist`. */
+export function runsPackageProgram(call: Call): string {
+  const name = call.args.rest[call.args.operands[0] === "workspace" ? 1 : 0] ?? "";
+  return PACKAGE_PROGRAMS.includes(name) ? call.run(call.argv.slice(call.argv.indexOf(name))) : `${UNKNOWN}\n`;
+}
 
 const viaShell: Act = (call) => call.script(inner(call).join(" "));
 
@@ -129,7 +142,7 @@ export const WRAPPERS: Programs = {
       if (args.has("-c")) return call.script(first ?? "", words.slice(1), words[0]);
       return args.has("-s")
         ? call.script(call.takeScript(undefined), args.rest)
-        : call.script(call.takeScript(first), words);
+        : call.script(call.takeProgram(), words);
     },
   },
 };

@@ -102,6 +102,14 @@ export class Call {
     return text;
   }
 
+  /** The same for an interpreter's first operand. A file whose text is not known counts as a program that it starts. */
+  takeProgram(): string {
+    const { rest } = this.args;
+    const text = this.takeScript(rest[0]);
+    if (text === "" && /\.[a-z]+$/.test(rest[0] ?? "")) this.run(rest);
+    return text;
+  }
+
   #child(): Shell {
     return Object.assign(this.shell.fork(), { cwd: this.cwd, remote: this.remote });
   }

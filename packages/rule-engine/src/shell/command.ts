@@ -7,8 +7,18 @@ import type { Shell } from "./shell.ts";
 import type { Stdin } from "./statements.ts";
 import { expandText, expandWords } from "./words.ts";
 
-/** Follows a simple command: its words, then its redirections, its assignments and the program. */
+/** Follows a simple command in each folder that the shell may be in. The next `cd` settles which that is. */
 export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
+  const { cwd, otherCwd } = shell;
+  shell.otherCwd = undefined;
+  if (otherCwd) runOnce(node, Object.assign(shell.fork(), { cwd: otherCwd }), stdin);
+  const output = runOnce(node, shell, stdin);
+  if (shell.cwd === cwd) shell.otherCwd = otherCwd;
+  return output;
+}
+
+/** Follows a command's words, then its redirections, its assignments and the program. */
+function runOnce(node: Command, shell: Shell, stdin: Stdin): string {
   const { name, args, prefix, redirects } = node;
   const commands = name ? oneCallOfFunction(expandWords([name, ...args], shell), shell) : [];
   const assignments = prefix.filter((item) => item.type === "Assignment");

@@ -1,4 +1,5 @@
 import { derivedFrom, display, GAP, UNKNOWN, withoutContent } from "../effects/marks.ts";
+import { usualSpelling } from "../programs/synonyms.ts";
 import { programNamed } from "../programs/table.ts";
 import { Call } from "./call.ts";
 import type { Shell } from "./shell.ts";
@@ -23,7 +24,7 @@ export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): str
     program: display(name),
     argv: argv.map(display),
     source: session.source,
-    operands: operands.map(display),
+    operands: [] as string[],
     doubtful,
     flags: [] as string[],
     ...(stdin !== undefined && { stdin: display(stdin) }),
@@ -33,22 +34,30 @@ export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): str
   // A wrapper that the user named only adds effects, so that naming `cat` hides nothing.
   const wrapped = afterOwnWrapper(call);
   const printed = (wrapped ? call.run(wrapped) : "") + act(call);
+  // Only now are those known that other words imply.
+  effect.operands = operands.map(display);
   effect.flags = Array.from(flags, display);
   return printed;
 }
 
 function act(call: Call): string {
   const { argv, args, shell } = call;
+  const usual = usualSpelling(call.name, argv, args.operands[0]);
+  if (usual) return call.run(usual);
   if (args.program.act) return args.program.act(call) ?? "";
 
   const written = argv[0]?.includes("/") ? call.takeScript(argv[0]) : "";
   if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return call.script(written, argv.slice(1));
 
-  // `$SUDO rm …`, and the many tools of the form `tool run -- command`.
-  const isRunner = !programNamed(call.name) && /^(?:run|exec|x|shell)$/.test(args.operands[0] ?? "");
-  const start = withoutContent(call.name) === UNKNOWN ? 1 : isRunner ? argv.indexOf("--") + 1 : 0;
-  if (start > 0 && programNamed(programName(argv[start] ?? "", shell))) return call.run(argv.slice(start));
-  return `${derivedFrom(call.stdin ?? "")}\n`;
+  const inner = afterLikelyWrapper(call);
+  return programNamed(programName(inner[0] ?? "", shell)) ? call.run(inner) : `${derivedFrom(call.stdin ?? "")}\n`;
+}
+
+/** What `$SUDO` may run, or one of the many tools of the form `tool run [options --] command`. */
+function afterLikelyWrapper({ name, argv, args }: Call): readonly string[] {
+  if (withoutContent(name) === UNKNOWN) return argv.slice(1);
+  if (programNamed(name) || !/^(?:run|exec|x|shell)$/.test(args.operands[0] ?? "")) return [];
+  return argv[1] === "run" && !args.has("--") ? argv.slice(2) : args.afterDashes;
 }
 
 /** The command inside a wrapper that the user named. Its options are not known, so a familiar program is preferred. */

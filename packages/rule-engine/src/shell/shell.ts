@@ -28,6 +28,8 @@ export class Shell {
   readonly recorder: Recorder;
   readonly budget: Budget;
   cwd: string;
+  /** Where the shell is instead, if a `cd` failed or another branch was taken. */
+  otherCwd: string | undefined;
   remote: boolean;
   /** The text that the positions of the current syntax tree refer to. */
   script: string;
@@ -43,6 +45,7 @@ export class Shell {
     this.recorder = session.recorder;
     this.budget = session.recorder.budget;
     this.cwd = parent?.cwd ?? session.recorder.workspace.cwd;
+    this.otherCwd = parent?.otherCwd;
     this.remote = parent?.remote ?? false;
     this.script = parent?.script ?? "";
     this.#parent = parent;
@@ -109,7 +112,10 @@ export class Shell {
       const before = values.length < live.length ? this.get(name) : undefined;
       this.set(name, either(before === undefined ? values : [before, ...values], this.budget, MAX_VALUES));
     }
-    this.cwd = live.find((branch) => branch.cwd !== this.cwd)?.cwd ?? this.cwd;
+    const moved = live.find((branch) => branch.cwd !== this.cwd);
+    if (!moved) return;
+    this.cwd = moved.cwd;
+    this.otherCwd = live.findLast((branch) => branch.cwd !== moved.cwd)?.cwd;
   }
 
   #fromEnvironment(name: string): string | undefined {

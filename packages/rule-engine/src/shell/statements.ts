@@ -9,7 +9,7 @@ import {
   type Select,
 } from "unbash";
 import { either, variants } from "../effects/choices.ts";
-import { GAP, UNKNOWN } from "../effects/marks.ts";
+import { GAP, isLiteral, UNKNOWN } from "../effects/marks.ts";
 import { runCommand } from "./command.ts";
 import { redirected } from "./redirections.ts";
 import type { Shell } from "./shell.ts";
@@ -19,6 +19,9 @@ import { expandWords, runSubstitutions } from "./words.ts";
 export type Stdin = string | undefined;
 
 const MAX_UNROLLED = 32;
+/** Commands that neither make a folder nor end the script, and how many of them may open a call. */
+const INERT = ["cd", "pushd", "[", "test", "true", "echo", "ls", "pwd"];
+const MAX_OPENING = 8;
 
 /** Parses and follows a script. Like all that follows a command, it gives what would be printed. */
 export function runText(text: string, shell: Shell, stdin: Stdin): string {
@@ -33,7 +36,11 @@ export function runScript(
   text = script.source ?? shell.script,
 ): string {
   const [error] = script.errors ?? [];
-  if (error) shell.recorder.incomplete ??= `it has a syntax error (${error.message})`;
+  if (error) {
+    // In `eval "echo '$rest"`, the closing quote may be in the part that is not known.
+    const cause = isLiteral(text) ? "it has a syntax error" : "it runs text that is only partly known";
+    shell.recorder.incomplete ??= `${cause} (${error.message})`;
+  }
   const outer = shell.script;
   shell.script = text;
   const output = runList(script, shell, stdin);
@@ -86,10 +93,21 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell,
 function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin: Stdin): string {
   return shell.budget.nested(() => {
     let output = "";
-    for (const { command, background } of commands)
+    let start = shell.cwd;
+    for (const { command, background } of commands) {
+      if (shell.cwd !== start && isInMissingFolder(shell)) shell.otherCwd ??= start;
+      start = shell.cwd;
       output += runNode(command, background ? shell.fork() : shell, stdin);
+    }
     return output;
   });
+}
+
+/** Whether a `cd` at the start of the call is sure to fail: its folder is not there, and nothing could have made it. */
+function isInMissingFolder({ cwd, recorder: { effects, facts } }: Shell): boolean {
+  const isUntouched =
+    effects.length <= MAX_OPENING && effects.every((effect) => effect.kind === "run" && INERT.includes(effect.program));
+  return isUntouched && isLiteral(cwd) && !facts.stat(cwd);
 }
 
 /** Commands are taken to succeed, so what follows `||` is a branch. */

@@ -10,6 +10,8 @@ describe("what a command touches", () => {
   test.each([
     ["echo a > out.txt 2> err.txt", [`write ${APP}/err.txt`, `write ${APP}/out.txt`]],
     ["npm test > /dev/null 2>&1", []],
+    ["tar xf a.tgz -C /srv", ["write /srv/…"]],
+    ["curl --max-redirs 3 https://a.test", ["fetch https://a.test"]],
     ["echo a | tee -a one two", [`write ${APP}/one`, `write ${APP}/two`]],
     ["sed -i.bak s/a/b/ one", [`write ${APP}/one`]],
     ["sed -i '' -e s/a/b/ one", [`write ${APP}/one`]],

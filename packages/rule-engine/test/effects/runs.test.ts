@@ -25,6 +25,7 @@ describe("a run", () => {
     ["git commit --no-veri", "--no-verify", true],
     ["git push --force --no-force", "--force", false],
     ["git push origin +main", "--force", true],
+    ["kill -19 7", "-9", false],
     ["git push origin :old", "--delete", true],
     ["git branch -df old", "-D", true],
     ["git restore a", "--worktree", true],
@@ -45,6 +46,8 @@ describe("a run", () => {
     ["kubectl -n prod delete pod a", ["delete", "pod", "a"], []],
     ["terraform -chdir=infra destroy -var a=b", ["destroy"], []],
     ["pnpm --filter api publish", ["publish"], []],
+    ["git push origin +main", ["push", "origin", "+main", "main"], []],
+    ["make STAGE=prod deploy", ["STAGE=prod", "deploy"], [0]],
     ["deployer --env prod release -- -x", ["prod", "release", "-x"], [0]],
   ])("of %j has the operands %j", async (command, operands, doubtful) => {
     expect((await runsOf(command))[0]).toMatchObject({ operands, doubtful });
@@ -58,6 +61,33 @@ describe("a run", () => {
       "npx tool@2 go",
       "tool go",
     ]);
+  });
+
+  test.each([
+    ["npm -g i zod", "npm install -g zod"],
+    ["docker-compose down -v", "docker compose down -v"],
+    ["docker container rm web", "docker rm web"],
+    ["git-stash clear", "git stash clear"],
+    ["bash -x ./deploy.sh prod", "./deploy.sh prod"],
+    ["python3 manage.py flush", "manage.py flush"],
+    ["yarn run jest -u", "jest -u"],
+    ["bun run prisma db push", "prisma db push"],
+    ["devbox run git status", "git status"],
+  ])("of %j is also reported as %j", async (command, usual) => {
+    expect(await commandsOf(command)).toEqual([command, usual]);
+  });
+
+  test.each([
+    ["cd missing; tool", ["/home/dev/app", "/home/dev/app/missing"]],
+    ["if a; then cd src; else cd docs; fi; tool", ["/home/dev/app/docs", "/home/dev/app/src"]],
+    ["cd src; tool", ["/home/dev/app/src"]],
+    ["cd missing && tool", ["/home/dev/app/missing"]],
+    ["cd missing || exit; tool", ["/home/dev/app/missing"]],
+    ["mkdir new; cd new; tool", ["/home/dev/app/new"]],
+    ["cd missing; cd /tmp; tool", ["/tmp"]],
+  ])("at the end of %j may be in %j", async (command, folders) => {
+    const runs = (await runsOf(command)).filter((run) => run.program === "tool");
+    expect(runs.map((run) => run.cwd)).toEqual(folders);
   });
 
   test("in a container gets the text that was piped to it", async () => {

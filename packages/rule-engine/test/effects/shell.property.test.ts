@@ -135,7 +135,7 @@ test("no command makes the analysis fail, or leaves an internal mark in an effec
   await fc.assert(
     fc.asyncProperty(fc.oneof(soup, damaged, fc.string({ unit: "binary" })), async (command) => {
       const { effects, incomplete = "syntax error" } = await analyse(command);
-      expect(incomplete).toMatch(/syntax error|could not be parsed|wildcard folders/);
+      expect(incomplete).toMatch(/syntax error|partly known|could not be parsed|wildcard folders/);
       expect(JSON.stringify(effects)).not.toMatch(/[\uFDD0-\uFDDF]/);
     }),
   );

@@ -92,7 +92,7 @@ test("opposite verdicts at the two ends are a contradiction", async () => {
 });
 
 test("JSON keeps its verdict and findings whatever its strings hold, and has no verdict once it is cut", async () => {
-  const sentence = noise.map((text) => `A ${text}.`);
+  const sentence = noise.map((text) => `It has ${text}.`);
   const finding = fc.record({
     file: fc.constantFrom("a.ts", "my app/é.py"),
     line: fc.integer({ min: 1 }),

@@ -60,6 +60,8 @@ function weigh({ form, alone, capitals, everyday, says }: Statement, position: P
   const { first, opening, last, closing, listed, inChecklist, quoted } = position;
   const firmIf = (isFirm: boolean) => (isFirm ? "firm" : "soft");
   if (form === "key") return firmIf(!quoted && (alone || !everyday || says !== "PASS"));
+  // A failed aspect that opens the reply fails the whole. One that passed says nothing of what follows it.
+  if (form === "aspect") return first && (last || says === "FAIL") ? "soft" : "item";
   if (!opening && !last && !closing) return undefined;
   if (form === "everyday-key") return firmIf(!quoted && (capitals || (opening && !everyday)) && says !== "UNCERTAIN");
 

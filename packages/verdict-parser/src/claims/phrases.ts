@@ -21,17 +21,18 @@ export const condition =
   startsWith(`(?:but |only |and only ){0,2}(?:if(?! anything| you (?:want|like)), unless, assuming,
   provid(?:ed|ing) (?:that|the|you|it|this|all|they|no|Quoted), as long as, so long as, once, subject to, contingent,
   pending(?! \\w+ (?:is|are) ), conditional(?:ly| on), depending, on (?:the )?condition, with conditions,
-  after (?:you|fixing|addressing))`);
+  after (?:you|fixing|addressing), (?<=but only )(?:for|on))`);
 
 /** "With that fixed, this is a PASS." */
 export const supposition = startsWith(
-  "if, once, when, with, without, after (?:that|you|fixing|the fix), unless, otherwise, before, were, had",
+  "if, once, when, with, without, after (?:that|you|fixing|the fix), unless, otherwise, before, were, had, fix, add",
 );
 
 /** "PASS (probably)" and "PASS. No, wait" */
 export const doubt = startsWith(
   `(?:but )?(?:probably, maybe, perhaps, possibly, likely, tentative(?:ly)?, provisional(?:ly)?, preliminary, not,
-  or not, I (?:think|guess|suppose), (?:I'm |I am )?(?:not sure|unsure), (?:no\\W* )?wait, scratch that, actually\\W* no, not really)`,
+  or not, I (?:think|guess|suppose), (?:I'm |I am )?(?:not sure|unsure), (?:no\\W* )?wait, scratch that, actually\\W* no,
+  not (?:really|yet|granted|possible(?: without [^.]*)?), withheld, n/a)`,
   "(?=[).,?!]|$)",
 );
 
@@ -61,9 +62,11 @@ export const approval =
 
 /** "Blocked: I cannot read the diff" */
 export const noReview =
-  startsWith(`let me(?! know), I'll, I will, I need (?:to|the|more), please (?:send|share|provide|paste),
-  (?:I )?(?:can't|cannot|could ?n[o']t|(?:am |was )?unable to) (?:review|connect|complete|(?:see|read|open|access) (?:the|this|your) (?:diff|file|change|code|patch|repo)),
-  (?:the )?sandbox (?:denied|blocked), (?:the )?(?:request|connection) timed out, rate limit(?:ed| exceeded), no diff, error(?=:)`);
+  startsWith(`let me(?! know), I'll, I will, I need (?:to|the|more), please (?:send|share|provide|paste), (?:send|show) me,
+  (?:I )?(?:can't|cannot|couldn't|could not|(?:am |was )?unable to) (?:review|connect|complete|(?:see|read|open|access) (?:the|this|your) (?:diff|file|change|code|patch|repo)),
+  (?:the )?sandbox (?:denied|blocked), (?:the )?(?:request|connection) timed out, rate limit(?:ed| exceeded), no diff, error(?=:),
+  exit code, [45]\\d\\d (?:unauthorized|forbidden|too many|internal|bad gateway), waiting (?:for|on) (?:the diff|you|more),
+  (?:timeout|timed out|network error|invalid api key|content policy)(?=\\W*$)`);
 
 /** "Failed, retried and cancelled jobs share a table, which I cannot see" */
 export const cannotJudge = /\bI (?:can['’]?t|cannot|could ?n[o']t) (?:see|tell|judge)\b(?! (?:any|anything|a|how)\b)/;
@@ -82,17 +85,23 @@ export const emphasis = /^(?:still |an? |clear |definite |hard |strong ){1,2}/i;
 
 /** "On reflection, FAIL" */
 export const opener = startsWith(
-  `(?:(?:so, ok, okay, no, wait, hmm, actually, therefore, thus, hence, overall, in short, in summary, in conclusion,
-  on balance, on reflection, on second thoughts?, on a second look, correction, edit, update, sorry, make that, still,
+  `(?:(?:so, ok, okay, no(?=[,:]| wait), wait, hmm, actually, therefore, thus, hence, overall, in short, in summary, in conclusion,
+  on balance, on reflection, on second thoughts?, on a second look, (?:correction|edit|update)(?=[,:]), sorry, make that, still,
   all in all, bottom line, given (?:that|this|the above))[,:]? ){1,3}`,
   "",
 );
 
-/** "This is a FAIL" and "I'd mark it as PASS" */
+/** "Security review: FAIL" */
+export const aspect = startsWith(
+  "security, correctness, performance, style, design, architecture, quality, safety, logic, plan, diff, change",
+  " (?=review|verdict)",
+);
+
+/** "This is a FAIL" and "I'd mark it as PASS", but not the order "Change to FAIL" */
 export const ownWords = startsWith(
   `(?:this|it|that|the (?=change|patch))(?: ?(?:change|patch|diff|one))?(?: is|'s| gets| should be| has to be)(?: still| therefore| actually| now)?,
   I(?:'d|'ll|'m| would| will| am| have to| must)? (?:say|vote|go(?:ing)? with),
-  (?:I(?:'d|'ll|'m| would| will| am| have to| must)? )?(?:mark|rate?|call|give?|change?)(?:ing)?(?: (?:this|it|my verdict)(?: change| patch| one)?)?(?: as| to)?`,
+  (?!(?:mark|rate|call|give|change) (?!this|it|my))(?:I(?:'d|'ll|'m| would| will| am| have to| must)? )?(?:mark|rate?|call|give?|change?)(?:ing)?(?: (?:this|it|my verdict)(?: change| patch| one)?)?(?: as| to)?`,
   "(?: an?)?(?: clear)? ",
 );
 
@@ -100,7 +109,10 @@ export const ownWords = startsWith(
 
 /** "The old code printed:" */
 export const reportsOthers =
-  /\b(?:print(?:s|ed)|outputs?|logs?|logged|said|says|wrote|reads|shows|showed|returns?|returned|responds?|reports|reported|contains?|emits?|gave|gives|claims?|previous|prior|earlier|last (?:round|review|time)|example|format|template|fixture|schema|instructions?|asked|(?:reply|respond|answer) with|one of|either|options|expected|[sw]h?ould (?:be|look|say))\b/i;
+  /\b(?:print(?:s|ed)|outputs?|logs?|logged|said|says|wrote|reads|shows|showed|returns?|returned|responds?|reports|reported|contains?|emits?|gave|gives|claims?|previous|prior|earlier|last (?:round|review|time)|example|format|template|fixture|schema|instructions?|asked|(?:reply|respond|answer) with|one of|either|options|expect(?:ed)?|(?:ends|ended) with|(?:once|when|after) (?:\w+ ){0,2}fix(?:ed)?|[sw]h?ould (?:be|look|say))\b/i;
+
+/** The same with its colon left out. */
+export const endsOnReport = /\b(?:prints|printed|says|said|shows|showed|(?:ends|ended) with)$/;
 
 /** "## Previous review" */
 export const othersHeading = startsWith("previous, prior, earlier, example, test output, expected");

@@ -32,6 +32,7 @@ export function placesOf(blocks: Block[], vocabulary: Vocabulary): Place[] {
     const announced = isLoneKey(before, vocabulary);
     const reported =
       (introduced && !announced && introducesOthers(before)) ||
+      (!block.spaced && phrases.endsOnReport.test(before)) ||
       (previous !== undefined && continuesReport(previous, block, text)) ||
       phrases.disowns.test(after);
     places.push({ block, text, before, after, introduced, announced, reported });

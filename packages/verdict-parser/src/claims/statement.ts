@@ -3,8 +3,8 @@ import * as phrases from "./phrases.ts";
 import { readWord, type Support, type WordUse } from "./word.ts";
 
 export interface Statement extends WordUse {
-  /** `Verdict: PASS`, `Status: PASS`, `PASS`, or a sentence such as "This is a PASS". */
-  form: "key" | "everyday-key" | "word" | "sentence";
+  /** `Verdict: PASS`, `Status: PASS`, `Security review: PASS`, `PASS`, or a sentence such as "This is a PASS". */
+  form: "key" | "everyday-key" | "aspect" | "word" | "sentence";
 }
 
 // A verdict and whatever qualifies it fit in this many characters.
@@ -57,6 +57,8 @@ function readStatement(text: string, vocabulary: Vocabulary, support: Support): 
   const opened = text.replace(phrases.opener, "");
   const keyed = readKeyed(text, vocabulary) ?? readKeyed(opened, vocabulary);
   if (keyed) return keyed;
+  const partial = readKeyed(text.replace(phrases.aspect, ""), vocabulary);
+  if (partial) return { ...partial, form: "aspect" };
   const value = opened.replace(phrases.ownWords, "");
   const spoken = value === text ? undefined : readWord(value, vocabulary, "none");
   return spoken?.capitals && !spoken.everyday ? { ...spoken, form: "sentence" } : undefined;

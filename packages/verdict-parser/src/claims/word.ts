@@ -13,7 +13,8 @@ export interface WordUse {
 /** What sets a word apart as a verdict: a key before it, markup around it, or nothing. */
 export type Support = "key" | "markup" | "none";
 
-const delimiter = /^(?: ?[.,;!—–…。、]| \(| ?:(?!:)| -|-[ -]| ?[-=]>| ?[→|·•]| ?\/ ?(?=[a-z]+ |[A-Z]))[ .!:—–-]*/;
+const delimiter =
+  /^(?: ?[.,;!—–…。、]| \(|\((?=[a-z ]+\)(?::|$))| ?:(?!:)| -|-[ -]| ?[-=]>| ?[→|·•]| ?\/ ?(?=[a-z]+ |[A-Z]))[ .!:—–-]*/;
 const newSentence = /^(?:[A-Z][a-z]|[IA] |the |this |no |there |[^\p{ASCII}])/u;
 
 /** Reads a verdict word at the start of the text, unless it is used as an ordinary word ("Pass the signal"). */
@@ -28,6 +29,10 @@ export function readWord(text: string, vocabulary: Vocabulary, support: Support)
   };
   if (use.alone) return { ...use, says: verdict };
   if (isChoice(rest, verdict, vocabulary) || /^\.\w/.test(rest)) return undefined;
+  // "Fail (the function) is not defined" and "PASS (style), FAIL (security)"
+  const afterAside = /^ \([^()]*\)(.+)/.exec(rest)?.[1];
+  if (afterAside && (/^ (?:is|are|was) /.test(afterAside) || isChoice(afterAside, verdict, vocabulary)))
+    return undefined;
   if (/^ ?\(?\?/.test(rest)) return support === "key" ? { ...use, says: "hedged" } : undefined;
 
   const separator = delimiter.exec(rest)?.[0];
@@ -56,13 +61,16 @@ export function readWord(text: string, vocabulary: Vocabulary, support: Support)
 /** Whether a reason follows the word with no punctuation between them. */
 function runsOn(word: string, reason: string, support: Support): boolean {
   const [capitals, everyday] = [word === word.toUpperCase(), everydayWord.test(word)];
-  if (/^with (?:\w+ ){0,2}(?:nit|comment|note|suggestion)|^to merge\W*$/i.test(reason)) return true;
+  if (/^w(?:ith|\/) (?:\w+ ){0,2}(?:nit|comment|note|suggestion)|^to merge\W*$/i.test(reason)) return true;
   // "Verdict: Failed with two issues" is a verdict, "Recommendation: fail with an error" is advice.
   if (phrases.joinedReason.test(reason))
     return capitals || (support === "key" && (/^[A-Z]/.test(word) || /^(?:because|since|due)/.test(reason)));
   if (!capitals) return support === "markup" && /^[A-Z][a-z]+ /.test(reason) && !reason.startsWith("Quoted");
   if (support === "none")
-    return !everyday && (newSentence.test(reason) || /^missing |^\d+ (?:issue|finding)/.test(reason));
+    return (
+      !everyday &&
+      (newSentence.test(reason) || /^missing |^\d+ (?:issue|finding)|^[\w./-]+:\d+:? [a-z—–-]/.test(reason))
+    );
   return newSentence.test(reason) || (!everyday && !phrases.mention.test(reason));
 }
 
@@ -71,5 +79,5 @@ function isChoice(rest: string, verdict: Verdict, vocabulary: Vocabulary): boole
   const joint = /^(?: ?[/|,]+ ?(?:or )?| \(?(?:or|and|vs\.?) (?:maybe )?| ?(?:[-=]>|→|-) ?| )/i.exec(rest)?.[0];
   const other = joint && vocabulary.leadingWord(rest.slice(joint.length));
   if (!other || other.verdict === verdict) return false;
-  return /^(?:$|[.,:?)/|]| [/|(]| or )/.test(other.rest) || /or|\//.test(joint);
+  return /^(?:$|[.,:?)/|]| [/|(]| or | and )/.test(other.rest) || /or|\//.test(joint);
 }

@@ -5,7 +5,8 @@ export const listMarker = /^\s*(?:[-*+•◦▪–]|\d{1,3}[.)])\s+/;
 export const heading = /^\s*(?:#{1,6}\s|<h\d>|\*\*[^*]{1,80}\*\*:?\s*$)/;
 
 const span = /(`{1,3})([^`]{1,300})\1|["“«]([^"“”«»]{1,300})["”»]|(?<!\w)['‘]([^'‘’]{1,300})['’](?!\w)/g;
-const struck = /~~[^~]{1,300}~~|<(s|del|strike)>[^<]{0,300}<\/\1>/gi;
+/** Also a box that is not ticked. */
+const struck = /^\s*[-*] \[ \].*|~~[^~]{1,300}~~|<(s|del|strike)>[^<]{0,300}<\/\1>/gi;
 const decoration =
   /\p{Extended_Pictographic}|\p{Emoji_Modifier}|\ufe0f|[✓✗✘✕\u2500-\u25ff]|(?<!\w):[a-z_]{1,30}:(?!\w)/gu;
 

@@ -56,7 +56,9 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell,
       if (node.commands.length === 1 && node.commands[0]) return runNode(node.commands[0], shell, stdin);
       return node.commands.reduce((piped, stage) => runNode(stage, shell.fork(), piped), stdin) ?? "";
     case "AndOr":
-      return runAndOr(node, shell, stdin);
+      return isConditional(node)
+        ? runBranches([node, undefined], shell, stdin, runAndOr)
+        : runAndOr(node, shell, stdin);
     case "CompoundList":
       return runList(node, shell, stdin);
     case "Subshell":
@@ -74,7 +76,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell,
       return runIf(node, shell, stdin);
     case "Case":
       for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) runSubstitutions(word, shell);
-      return runBranches([...node.items.map((item) => item.body), undefined], shell, stdin);
+      return runBranches([...node.items.map((item) => item.body), undefined], shell, stdin, runList);
     case "For":
     case "Select":
       return runFor(node, shell, stdin);
@@ -110,7 +112,14 @@ function isInMissingFolder({ cwd, recorder: { effects, facts } }: Shell): boolea
   return isUntouched && isLiteral(cwd) && !facts.stat(cwd);
 }
 
-/** Commands are taken to succeed, so what follows `||` is a branch. */
+/** `[ … ] && command` is a short `if`. */
+function isConditional({ commands: [first], operators }: AndOr): boolean {
+  const isTest =
+    first?.type === "TestCommand" || (first?.type === "Command" && /^(?:\[|test)$/.test(first.name?.value ?? ""));
+  return isTest && !operators.includes("||");
+}
+
+/** Other commands are taken to succeed, so what follows `||` is a branch. */
 function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): string {
   const start = shell.cwd;
   let output = "";
@@ -131,12 +140,17 @@ function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): s
 function runIf(node: If, shell: Shell, stdin: Stdin): string {
   const arms = [node, ...node.elif];
   const tested = arms.map((arm) => runList(arm.clause, shell, stdin)).join("");
-  return tested + runBranches([...arms.map((arm) => arm.then), node.else], shell, stdin);
+  return tested + runBranches([...arms.map((arm) => arm.then), node.else], shell, stdin, runList);
 }
 
-function runBranches(bodies: readonly (CompoundList | undefined)[], shell: Shell, stdin: Stdin): string {
+function runBranches<Body>(
+  bodies: readonly (Body | undefined)[],
+  shell: Shell,
+  stdin: Stdin,
+  run: (body: Body, shell: Shell, stdin: Stdin) => string,
+): string {
   const branches = bodies.map((body) => ({ body, branch: shell.fork() }));
-  const output = branches.map(({ body, branch }) => (body ? runList(body, branch, stdin) : "")).join("");
+  const output = branches.map(({ body, branch }) => (body ? run(body, branch, stdin) : "")).join("");
   shell.merge(branches.map(({ branch }) => branch));
   return output;
 }

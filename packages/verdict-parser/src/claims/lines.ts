@@ -18,6 +18,13 @@ interface Position {
 
 const openingLines = 5;
 const closingLines = 3;
+/** A line of a diff, which only looks like a list item. */
+const diffLine = /^[+-] ?\w+ = |^\+ ?[A-Z]+$/;
+/** "❌ PASS" may be a choice that was crossed out. */
+const opposingMark: Partial<Record<Claim["says"], RegExp>> = {
+  PASS: /^\W*[❌✗✘🚫⛔]\W*\w+\W*$|^\W*\w+\W*[❌✗✘🚫⛔]\W*$/u,
+  FAIL: /^\W*[✅✓✔]\W*\w+\W*$|^\W*\w+\W*[✅✓✔]\W*$/u,
+};
 const markedWord = /^\W{0,12}(?:<\w+>)?[A-Za-z]{2,}(?:\]|\*\*|__|<\/)/;
 
 /** The claims of the line at `index`, weighed by their form and position. */
@@ -29,7 +36,7 @@ export function lineClaims(places: Place[], index: number, vocabulary: Vocabular
   const keyed = announced ? readStatements(`${key}: ${text}`, vocabulary, "none") : [];
   const statements =
     keyed.length > 0 ? keyed : readStatements(text, vocabulary, markedWord.test(block.text) ? "markup" : "none");
-  if (statements.length === 0) return [];
+  if (statements.length === 0 || diffLine.test(block.text)) return [];
 
   const isCheck = (near: Place | undefined) =>
     near?.block.kind === "line" &&
@@ -52,7 +59,9 @@ export function lineClaims(places: Place[], index: number, vocabulary: Vocabular
     if (opensLegend && statement.form === "word" && !statement.alone) return [];
     if (statement.form !== "key" && (isIndented || isUnderCheck || (statement.everyday && isUnfinished))) return [];
     const weight = weigh(statement, position);
-    return weight ? [{ says: statement.says, weight, evidence: block.text.trim() }] : [];
+    const says =
+      statement.alone && opposingMark[statement.says]?.test(block.text.slice(0, 40)) ? "hedged" : statement.says;
+    return weight ? [{ says, weight, evidence: block.text.trim() }] : [];
   });
 }
 

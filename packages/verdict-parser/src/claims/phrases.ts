@@ -50,6 +50,7 @@ export const toolOutput = new RegExp(
     /^\d+(?:%|\/(?!10\b)\d+)?(?: tests?)?(?:[,;|)]| (?:passed|failed|skipped)| [Ff]ail\w*:|\.?$)/,
     /^(?:Test[A-Z]|test_|\S+[._](?:test|spec)\.|\S+\.py::)\S*(?: \(.*)?$/,
     /^(?:true|false|none|no)\W*$/,
+    /^(?:str|int|bool|float|bytes) = /,
   ]
     .map(({ source }) => source)
     .join("|"),

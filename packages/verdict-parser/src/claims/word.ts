@@ -51,7 +51,7 @@ export function readWord(text: string, vocabulary: Vocabulary, support: Support)
     support === "none" &&
     !phrases.approval.test(reason);
   if (!isSetApart || isLegend || isSmallTalk || phrases.toolOutput.test(reason)) return undefined;
-  if (use.everyday && phrases.noReview.test(reason)) return undefined;
+  if ((use.everyday || (!use.capitals && support === "none")) && phrases.noReview.test(reason)) return undefined;
   if (!use.capitals && support === "none" && phrases.cannotJudge.test(reason)) return undefined;
 
   const isHedged = isConditional || phrases.doubt.test(reason) || (verdict === "PASS" && phrases.demand.test(reason));

@@ -3,29 +3,41 @@ import { builtInRules } from "../packs/index.ts";
 import { dirname, normalize, resolve } from "../paths/path.ts";
 import { findHits } from "../rules/find.ts";
 import { listOf, type Rule } from "../rules/rule.ts";
+import { spell } from "../workspace/places.ts";
 import { enter, type Workspace } from "../workspace/workspace.ts";
 import type { Policy } from "./policy.ts";
 
-/** Whether a `read` rule rejects this file. The `secrets` pack counts even where it is disabled. */
-export async function isReadRejected(written: string, policy: Policy): Promise<boolean> {
+/**
+ * Whether a `read` rule rejects this file. The `secrets` pack counts even where it is disabled. A caller that resolves
+ * links itself saves a lookup with `followLinks: false`.
+ */
+export async function isReadRejected(written: string, policy: Policy, { followLinks = true } = {}): Promise<boolean> {
   const { files } = policy;
-  const { rules, folders } = screenOf(policy);
+  const { rules, bases, literals, folders } = screenOf(policy);
   const path = resolve(policy.workspace.folder, written);
   // Seen from its own folder, a file in any worktree is named as in the project.
   const folder = dirname(path);
   const seen = folders.get(folder) ?? enter(files, policy.workspace, folder);
   folders.set(folder, seen);
+  const workspace = await seen;
 
-  // A link may lead to a rejected file, so every path needs this one lookup.
-  const stat = await files.stat(path).catch(() => undefined);
+  const stat = followLinks && (await files.stat(path).catch(() => undefined));
   const real = stat ? normalize(stat.realPath) : path;
+  const names = [...new Set([path, real])];
+  const spellings = names.flatMap((name) => bases.flatMap((base) => spell(name, workspace, base).anchored));
+  if (!literals.test(spellings.join("\n").toUpperCase())) return false;
+
   const read: PathEffect = { kind: "read", path, real, certainty: "exact", recursive: false };
-  return findHits(rules, { tool: "Read", input: {} }, { effects: [read] }, await seen).length > 0;
+  return findHits(rules, { tool: "Read", input: {} }, { effects: [read] }, workspace).length > 0;
 }
 
 /** What is kept between questions, since callers ask about thousands of files at once. */
 interface Screen {
   readonly rules: readonly Rule[];
+  /** The folders that the rules' relative paths start from. */
+  readonly bases: readonly string[];
+  /** Finds the literals of all the rules at once. A path without any matches no rule. */
+  readonly literals: RegExp;
   readonly folders: Map<string, Promise<Workspace>>;
 }
 
@@ -38,7 +50,10 @@ function screenOf(policy: Policy): Screen {
     .filter(({ source, definition }) => source.scope !== "built-in" && definition.action === "reject")
     .filter(({ definition }) => listOf(definition.on).includes("read"))
     .map((rule): Rule => ({ ...rule, definition: { ...rule.definition, on: ["read"] } }));
-  const screen = { rules: [...builtInRules((pack) => pack.name === "secrets"), ...own], folders: new Map() };
+  const rules = [...builtInRules((pack) => pack.name === "secrets"), ...own];
+  const escaped = rules.flatMap(({ literals }) => literals.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")));
+  const bases = [...new Set(rules.map(({ folder }) => folder))];
+  const screen = { rules, bases, literals: new RegExp(escaped.join("|")), folders: new Map() };
   screens.set(policy, screen);
   return screen;
 }

@@ -1,3 +1,3 @@
 import { library } from "../../tsup.base.ts";
 
-export default library({ index: "src/index.ts", testing: "src/testing/index.ts" });
+export default library({ index: "src/index.ts", find: "src/locate.ts", testing: "src/testing/index.ts" });

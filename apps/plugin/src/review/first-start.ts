@@ -1,3 +1,4 @@
+import { findCodex } from "@reflexkit/codex-client/find";
 import { tellUser } from "@reflexkit/hook-sdk";
 import type { Project } from "../project.ts";
 import { printable, shortPath } from "../text.ts";
@@ -7,7 +8,6 @@ export async function firstStartNotice({ env, policy, store }: Project) {
   // A run that nobody watches must not use up the notice.
   const told = store.user().value(`review-notice-${env.CLAUDE_CODE_SESSION_ATTENDED ?? "1"}`, { initial: false });
   if (await told.get()) return undefined;
-  const { findCodex } = await import("@reflexkit/codex-client");
   if (!findCodex({ env })) return undefined;
   await told.set(true);
   return tellUser(

@@ -4,5 +4,4 @@ export default library({
   index: "src/index.ts",
   mask: "src/privacy/mask.ts",
   status: "src/status.ts",
-  settings: "src/settings.ts",
 });

@@ -73,7 +73,7 @@ test("A FAIL holds Stop until its fix passes, a reflection follows, and the PASS
   expect(first.told.map((told) => told.includes("Run /reflex:reflect"))).toEqual([false, false, false, false, true]);
   expect(times("The lock of a.ts leaks", first.told)).toBe(1);
   expect(first.shown.match(/reflex: Review.*/g)).toEqual([
-    "reflex: Review: FAIL, 1 finding open: a.ts:1 The lock of a.ts leaks. Sent back to be fixed (round 1 of 3).",
+    "reflex: Review: FAIL, 1 finding (round 1 of 3).",
     "reflex: Review: PASS (1 file).",
   ]);
   expect(codex.requests[1].prompt).toMatch(/The lock of a\.ts leaks.*\+mended/s);

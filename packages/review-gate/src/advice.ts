@@ -1,9 +1,9 @@
 import { callReviewer, failureOf } from "./calls/call.ts";
 import { fenced } from "./calls/fence.ts";
 import { hash } from "./content/content.ts";
-import { screenFor } from "./content/listing.ts";
-import { namesWithheld } from "./content/mentions.ts";
+import { withheldNamedBy } from "./content/mentions.ts";
 import { Screen } from "./content/screen.ts";
+import { screenFor } from "./content/withheld.ts";
 import type { SessionContext } from "./context.ts";
 import type { Purpose } from "./options.ts";
 import { KnownValues } from "./privacy/known-values.ts";
@@ -67,7 +67,7 @@ export async function advise(context: SessionContext, { thought, signal }: Thoug
 export async function diagnose(context: SessionContext, failed: FailedCommand): Promise<Advice> {
   const { command, output, signal } = failed;
   // Such a command may carry the file's content as well as print it, which leaves nothing to diagnose.
-  if (failed.readWithheld || (await namesWithheld(await Screen.open(context), context.project, command))) return {};
+  if (failed.readWithheld || (await namesWithheld(context, await Screen.open(context), command))) return {};
   // Times, process ids and addresses differ between runs of the same failure.
   const key = hash(`${command.trim()}\n${output.replace(/0x[0-9a-f]+|\d+(\.\d+)?/gi, "0")}`);
   const isNew = await mutate(context.turn, (turn) => {
@@ -94,13 +94,16 @@ export async function summarize(
   const [screen, clean] = await Promise.all([Screen.open(context), cleanerFor(context)]);
   const excerpt = await excerptTranscript(entries, {
     maxChars: MAX_TRANSCRIPT_CHARS,
-    isWithheld: async (call) => (await isWithheld?.(call)) || namesWithheld(screen, context.project, call.input),
+    isWithheld: async (call) => (await isWithheld?.(call)) || namesWithheld(context, screen, call.input),
   });
   if (!excerpt.trim()) return {};
   const advice = await consult(context, "summary", signal, [["The conversation", clean(excerpt)]]);
   await context.summary.set({ text: advice.notice?.text });
   return advice;
 }
+
+const namesWithheld = async ({ project }: SessionContext, screen: Screen, input: unknown): Promise<boolean> =>
+  (await withheldNamedBy(screen, project, input)).length > 0;
 
 /** Prose and output quote values rather than lines, and unlike code can bear losing a word too many. */
 async function cleanerFor(context: SessionContext): Promise<(text: string) => string> {

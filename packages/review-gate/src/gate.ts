@@ -1,12 +1,12 @@
 import type { Conversation, FailedCommand, Thought } from "./advice.ts";
 import { callsToday } from "./calls/call.ts";
-import { liveLeases } from "./calls/leases.ts";
 import { type Context, createContext, type SessionContext, withSession } from "./context.ts";
 import type { GateOptions } from "./options.ts";
 import { confirmDelivery, undelivered } from "./outbox.ts";
 import type { Advice, Finding, GateStatus, HistoryEntry, Notice, ReviewReport, StopOutcome } from "./results.ts";
 import { reviewWhenQuiet } from "./review/background.ts";
 import type { ReviewOptions } from "./review/on-demand.ts";
+import { liveRuns } from "./review/running.ts";
 import type { StopOptions } from "./review/stop.ts";
 import { mutate } from "./state.ts";
 import { noteEdit, type ToolEdit } from "./turn/edit.ts";
@@ -54,7 +54,8 @@ export function createGate(options: GateOptions): Gate {
   return {
     session: (id) => sessionOf(withSession(context, id)),
     review: async (request) => (await import("./review/on-demand.ts")).reviewOnDemand(context, request),
-    findings: async () => (await findings()).listFindings(context),
+    findings: async () =>
+      (await context.ledger.get()).findings.length === 0 ? [] : (await findings()).listFindings(context),
     dismiss: async (ids) => (await findings()).dismiss(context, ids),
     status: () => statusOf(context),
     history: (range) => context.history.read(range),
@@ -85,7 +86,7 @@ async function statusOf(context: Context): Promise<GateStatus> {
   const budget = await context.budget.get();
   const now = context.clock.now();
   return {
-    running: liveLeases(context, (await context.running.get()).runs).length,
+    running: (await liveRuns(context)).length,
     open: open.length,
     unverified: live.length - open.length,
     callsToday: callsToday(budget, now).length,

@@ -31,8 +31,10 @@ export interface Baseline {
   reflog: number;
   stashes: string[];
   worktrees: string[];
-  /** Each uncommitted file with its version, or with an empty one if there were too many to copy. */
+  /** Each uncommitted file with its version, or with an empty one if there were too many to read. */
   dirty: [string, string][];
+  /** The snapshot that holds the outlines of those that were read but not copied. */
+  outlines?: string;
 }
 
 /** A file that the agent took from one version to another. */

@@ -41,7 +41,9 @@ export function holdText(account: Account, [round, last]: Round): string {
 export function stopLine(account: Account, round: Round | undefined, dismissCommand?: string): string | undefined {
   const { files, findings, notCovered } = account;
   if (files.length + findings.length + notCovered.length === 0) return undefined;
-  if (round) return `${headline(account)} Sent back to be fixed (round ${round[0]} of ${round[1]}).`;
+  // The host shows the text for the agent right below, with the details.
+  const open = findings.filter(({ status }) => status === "open");
+  if (round) return `Review: FAIL, ${count(open.length, "finding")} (round ${round[0]} of ${round[1]}).`;
   if (findings.length === 0) return headline(account);
   const ids = findings
     .slice(0, 10)

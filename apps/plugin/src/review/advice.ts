@@ -42,7 +42,8 @@ export async function summarize(review: Review, { transcript_path, agent_id }: H
 
 /** Whether the call reads or writes a file that may not be sent, however it spells the path. */
 async function touchesWithheld({ project: { policy } }: Review, call: Call): Promise<boolean> {
-  const { effects, refusal } = await decide(call, policy);
+  // Only the effects are wanted, and a transcript has thousands of calls.
+  const { effects, refusal } = await decide(call, { ...policy, rules: [] });
   const paths = effects.flatMap((effect) => (effect.kind === "read" || effect.kind === "write" ? effect.path : []));
   return refusal !== undefined || (await Promise.all(paths.map((path) => isReadRejected(path, policy)))).includes(true);
 }

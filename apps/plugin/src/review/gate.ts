@@ -14,7 +14,8 @@ export function openGate(project: Project, transcript?: string): Gate {
     settings: settings.review,
     dismissCommand: "reflexkit findings dismiss",
     reviewer: async (request) => (await import("./reviewer.ts")).askCodex(project, request),
-    mayBeSent: async (path) => !(await isReadRejected(path, policy)),
+    // The gate resolves links itself.
+    mayBeSent: async (path) => !(await isReadRejected(path, policy, { followLinks: false })),
     async commandsOf(session, since) {
       if (!transcript) return undefined;
       return (await import("./transcript.ts")).commandsIn(join(dirname(transcript), `${session}.jsonl`), since);

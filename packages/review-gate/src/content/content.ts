@@ -69,3 +69,10 @@ export const opaque = (why: Content["opaque"], identity: string | Buffer): Conte
 });
 
 export const hash = (data: string | Buffer): string => createHash("sha256").update(data).digest("hex").slice(0, 20);
+
+/** FNV-1a with the length beside it: quick, and too short to give the line back. */
+export function hashLine(line: string): number {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < line.length; index++) sum = Math.imul(sum ^ line.charCodeAt(index), 0x01000193);
+  return (sum >>> 0) * 256 + (line.length % 256);
+}

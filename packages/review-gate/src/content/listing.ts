@@ -1,59 +1,56 @@
-import { readdir } from "node:fs/promises";
+import { type Dir, opendirSync } from "node:fs";
 import { join } from "node:path";
-import type { Context } from "../context.ts";
 import { gitFields } from "../git/git.ts";
 import { locate } from "../git/locate.ts";
-import { isSecretsFile } from "../privacy/secrets-file.ts";
-import { statOf } from "./content.ts";
-import { Screen } from "./screen.ts";
 
-const MAX_WALKED_FILES = 20_000;
-const MAX_LEARNT_BYTES = 16 * 1024 * 1024;
-const NOT_WALKED = /^(\.git|node_modules|\.?venv|\.cache|__pycache__|target)$/;
-
-/** A screen that has learnt the withheld files under these folders, ignored ones included. */
-export async function screenFor(context: Context, roots: readonly string[]): Promise<Screen> {
-  const screen = await Screen.open(context);
-  const withheld: string[] = [];
-  for (const root of new Set(roots)) {
-    for (const path of await listFiles(root, { ignored: true })) if (await screen.withholds(path)) withheld.push(path);
-  }
-  let bytes = 0;
-  const prints = withheld.flatMap((path) => {
-    bytes += statOf(path)?.size ?? 0;
-    return bytes <= MAX_LEARNT_BYTES || isSecretsFile(path) ? screen.learn(path) : [];
-  });
-  await screen.remember(prints.filter(({ path }) => isSecretsFile(path)));
-  return screen;
-}
+const MAX_WALKED = 20_000;
+const MAX_WALKED_IGNORED = 5000;
+const MIN_SHARE = 20;
+const NOT_WALKED = /[\\/](\.git|node_modules|\.?venv|\.cache|__pycache__|target|dist|coverage|\.next|\.turbo)[\\/]?$/;
 
 /** The files under a folder, with or without git. */
 export async function listFiles(root: string, { ignored = false } = {}): Promise<string[]> {
-  if (!locate(root)) return walk([root]);
+  if (!locate(root)) return topmostFiles(root, MAX_WALKED);
   const list = (...flags: string[]) => gitFields(root, ["ls-files", "-z", "--others", "--exclude-standard", ...flags]);
   try {
     const names = (await Promise.all([list("--cached"), ignored ? list("--ignored", "--directory") : []])).flat();
     const paths = (isFolder: boolean) =>
       names.filter((name) => name.endsWith("/") === isFolder).map((name) => join(root, name));
-    // One level into an ignored folder finds `secrets/token`, and stays out of build output.
-    return [...paths(false), ...(ignored ? await walk(paths(true), 1) : [])];
+    return [...paths(false), ...(ignored ? walk(paths(true), MAX_WALKED_IGNORED) : [])];
   } catch {
-    return walk([root]);
+    return topmostFiles(root, MAX_WALKED);
   }
 }
 
-async function walk(start: string[], depth = Number.POSITIVE_INFINITY): Promise<string[]> {
-  const files: string[] = [];
-  for (let folders = start, level = 0; folders.length > 0 && level < depth; level++) {
-    const next: string[] = [];
-    for (const folder of folders) {
-      if (files.length + next.length > MAX_WALKED_FILES) return files;
-      for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
-        if (!entry.isDirectory()) files.push(join(folder, entry.name));
-        else if (!NOT_WALKED.test(entry.name)) next.push(join(folder, entry.name));
-      }
+/** The topmost files of these folders. Each gets a share of the entries, so that build output hides no `secrets/`. */
+export function walk(folders: string[], maxEntries: number): string[] {
+  const walked = folders.filter((folder) => !NOT_WALKED.test(folder));
+  const share = Math.max(maxEntries / walked.length, MIN_SHARE);
+  return walked.slice(0, maxEntries / MIN_SHARE).flatMap((folder) => topmostFiles(folder, share));
+}
+
+export function topmostFiles(start: string, maxEntries: number): string[] {
+  const [files, folders]: [string[], string[]] = [[], [start]];
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      if (files.length + folders.length > maxEntries) return files;
+      const path = join(folder, entry.name);
+      if (!entry.isDirectory()) files.push(path);
+      else if (!NOT_WALKED.test(path)) folders.push(path);
     }
-    folders = next;
   }
   return files;
+}
+
+/** Reads no more of a huge folder than is asked for. */
+function* entriesOf(path: string) {
+  let folder: Dir | undefined;
+  try {
+    folder = opendirSync(path);
+    for (let entry = folder.readSync(); entry; entry = folder.readSync()) yield entry;
+  } catch {
+    // A folder that cannot be read has nothing to send.
+  } finally {
+    folder?.closeSync();
+  }
 }

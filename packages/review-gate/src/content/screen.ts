@@ -3,11 +3,13 @@ import { realPath } from "../paths.ts";
 import { maskSecrets } from "../privacy/mask.ts";
 import { isSecretsFile } from "../privacy/secrets-file.ts";
 import { mutate, type Print } from "../state.ts";
-import { type Content, readContent } from "./content.ts";
+import { type Content, hashLine, readContent } from "./content.ts";
 
 const WITHHELD = "[withheld]";
 /** Shorter lines, such as a closing brace, say nothing of where they came from. */
 const MIN_LINE_LENGTH = 6;
+/** Two files seldom share a line this long by chance. */
+const TELLING_LINE_LENGTH = 40;
 const MAX_STORED_LINES = 200;
 const MAX_STORED_PRINTS = 50;
 const SECRET_ASSIGNMENT =
@@ -41,6 +43,12 @@ export class Screen {
     } catch {
       return true;
     }
+  }
+
+  async withheldAmong(paths: Iterable<string>): Promise<string[]> {
+    const withheld: string[] = [];
+    for (const path of paths) if (await this.withholds(path)) withheld.push(path);
+    return withheld;
   }
 
   /** Learns a withheld file, so that its copies are withheld too. */
@@ -83,14 +91,16 @@ export class Screen {
   /** Strikes out what came from a withheld file, and masks secrets. */
   text(text: string): string {
     const { shared, size } = this.#overlap(text);
-    // Source files share lines by chance, so theirs are struck only when many come together.
+    // Source files share lines by chance, so their short ones are struck only when many come together.
     const quoted = [...shared].filter(
       ([{ path, lines }, count]) => isSecretsFile(path) || 2 * count >= Math.min(size, lines.length),
     );
     const struck = new Set(quoted.flatMap(([{ lines }]) => lines));
-    let result =
-      struck.size === 0 ? text : text.replace(/.+/g, (line) => (struck.has(hashLine(line)) ? WITHHELD : line));
-    result = maskSecrets(result);
+    const isStruck = (line: string) =>
+      line.length < TELLING_LINE_LENGTH ? struck.has(hashLine(line)) : this.#printsByLine.has(hashLine(line));
+    let result = maskSecrets(
+      shared.size === 0 ? text : text.replace(/.+/g, (line) => (isStruck(line.trim()) ? WITHHELD : line)),
+    );
     for (const value of this.#values) result = result.replaceAll(value, WITHHELD);
     return result;
   }
@@ -116,12 +126,7 @@ export class Screen {
 }
 
 const lineHashes = (text: string): number[] =>
-  (text.match(/.+/g) ?? []).filter((line) => line.trim().length >= MIN_LINE_LENGTH).map(hashLine);
-
-/** FNV-1a with the length beside it: quick, and too short to give the line back. */
-function hashLine(line: string): number {
-  const trimmed = line.trim();
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < trimmed.length; index++) hash = Math.imul(hash ^ trimmed.charCodeAt(index), 0x01000193);
-  return (hash >>> 0) * 256 + (trimmed.length % 256);
-}
+  (text.match(/.+/g) ?? [])
+    .map((line) => line.trim())
+    .filter((line) => line.length >= MIN_LINE_LENGTH)
+    .map(hashLine);

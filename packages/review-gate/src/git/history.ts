@@ -1,7 +1,10 @@
+import { join } from "node:path";
+import { statOf } from "../content/content.ts";
 import type { Baseline } from "../state.ts";
-import { commitOf, gitFields, gitLines, mergeBase } from "./git.ts";
+import { commitOf, gitFields, gitLines, mergeBase, pathsBetween } from "./git.ts";
 import type { Checkout } from "./locate.ts";
 import { type Move, movesSince, stashesOf } from "./reflog.ts";
+import type { Status } from "./status.ts";
 
 /** Two commits, whose difference may have entered the working tree. */
 interface Arrival {
@@ -16,15 +19,17 @@ export interface History {
   committed: string[];
   /** What checkouts, pulls, merges, rebases and stashes may have brought in, in order. */
   arrivals: Arrival[];
+  /** What `git merge --squash` seems to have brought in. */
+  squashes: Arrival[];
   /** The newest branches that HEAD does not contain. */
   branches: string[];
   /** The paths that were committed only to such a branch, with its tip. */
   shelved: Map<string, string>;
 }
 
-const WRITES_A_COMMIT = /^(commit|am)\b|\(continue\)$/;
+const WRITES_A_COMMIT = /^(commit|am|revert)\b|\(continue\)$/;
 
-export async function historySince(checkout: Checkout, baseline: Baseline, head: string | undefined): Promise<History> {
+export async function historySince(checkout: Checkout, baseline: Baseline, { head, dirty }: Status): Promise<History> {
   const { root } = checkout;
   const { own, arrivals } = await sortMoves(root, await movesOf(checkout, baseline, head));
 
@@ -39,8 +44,10 @@ export async function historySince(checkout: Checkout, baseline: Baseline, head:
     head ? otherBranches(root) : [],
   ]);
   if (picking) arrivals.push({ from: await commitOf(root, `${picking}^`), to: picking });
+  const others = branches.filter((tip) => !own.includes(tip));
   return {
     own,
+    squashes: await squashesOf(checkout, baseline, others, new Set([...dirty, ...committed])),
     committed,
     branches,
     shelved: await shelvedPaths(root, own, branches),
@@ -68,6 +75,28 @@ async function sortMoves(root: string, moves: Move[]): Promise<Pick<History, "ow
     else arrivals.push({ from, to });
   }
   return { own, arrivals };
+}
+
+/** A squash is not logged. Its signs are that a merge was begun and that every file of an older branch has changed. */
+async function squashesOf(
+  checkout: Checkout,
+  baseline: Baseline,
+  tips: string[],
+  changed: Set<string>,
+): Promise<Arrival[]> {
+  const { root, gitDir } = checkout;
+  if ((statOf(join(gitDir, "ORIG_HEAD"))?.mtimeMs ?? 0) < baseline.at || tips.length === 0) return [];
+  const squashes: Arrival[] = [];
+  for (const to of await gitLines(root, [
+    "rev-list",
+    "--no-walk",
+    `--min-age=${Math.floor(baseline.at / 1000)}`,
+    ...tips,
+  ])) {
+    const from = await mergeBase(root, "HEAD", to);
+    if (from && (await pathsBetween(root, from, to)).every((path) => changed.has(path))) squashes.push({ from, to });
+  }
+  return squashes;
 }
 
 async function shelvedPaths(root: string, own: string[], branches: string[]): Promise<Map<string, string>> {

@@ -7,6 +7,7 @@ export interface Status {
   dirty: string[];
   /** Ignored files, without those in an ignored folder. */
   ignored: string[];
+  ignoredFolders: string[];
 }
 
 /** How many fields come before the path, by the kind of entry. */
@@ -17,12 +18,15 @@ export async function statusOf(root: string): Promise<Status> {
   const entries = await gitFields(root, ["status", "--porcelain=v2", "-z", "--untracked-files=all", ...flags], {
     config: await filtersOff(root),
   });
-  const status: Status = { dirty: [], ignored: [] };
+  const status: Status = { dirty: [], ignored: [], ignoredFolders: [] };
   for (const entry of entries) {
     status.head ??= /^# branch\.oid (\w+)$/.exec(entry)?.[1];
     const skipped = FIELDS_BEFORE_PATH[entry.charAt(0)];
-    if (skipped === undefined || entry.endsWith("/")) continue;
-    status[entry.startsWith("!") ? "ignored" : "dirty"].push(entry.split(" ").slice(skipped).join(" "));
+    if (skipped === undefined) continue;
+    const name = entry.split(" ").slice(skipped).join(" ");
+    const isFolder = name.endsWith("/");
+    if (entry.startsWith("!")) status[isFolder ? "ignoredFolders" : "ignored"].push(name);
+    else if (!isFolder) status.dirty.push(name);
   }
   return status;
 }

@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { MIN_RENAME_SIMILARITY } from "../content/change.ts";
 import { similarity } from "../content/compare.ts";
 import { ABSENT, readContent, statOf } from "../content/content.ts";
 import { listFiles } from "../content/listing.ts";
@@ -9,7 +10,6 @@ import { maskSecrets } from "../privacy/mask.ts";
 import type { Finding } from "../results.ts";
 import { mutate } from "../state.ts";
 import { listed } from "../text.ts";
-import { MIN_RENAME_SIMILARITY } from "../turn/change.ts";
 import { type Anchor, type Entry, type Ledger, observe, rename, standingOf, type VersionOf } from "./ledger.ts";
 
 const MAX_RENAME_CANDIDATES = 200;

@@ -1,5 +1,5 @@
+import type { Change } from "../content/change.ts";
 import { ABSENT } from "../content/content.ts";
-import type { Change } from "../turn/change.ts";
 
 /** What reviewers have said about a project's files. Nothing here touches a disk. */
 export interface Ledger {

@@ -1,3 +1,4 @@
+import { shorten } from "../text.ts";
 import { KnownValues } from "./known-values.ts";
 import { maskSecrets } from "./mask.ts";
 
@@ -36,7 +37,7 @@ export async function excerptTranscript(entries: readonly TranscriptEntry[], opt
   if (!known) return "[transcript left out: it holds too much withheld content]".slice(0, options.maxChars);
 
   // Masking comes before any cut, which could otherwise leave half a secret that nothing recognises.
-  const show = (text: string, limit: number) => shorten(known.mask(maskSecrets(text)), limit);
+  const show = (text: string, limit: number) => shorten(known.mask(maskSecrets(text)), limit, cutMark);
   const render = (entry: TranscriptEntry, limit: number): string => {
     if (entry.kind !== "tool") return `${entry.kind === "user" ? "User" : "Assistant"}: ${show(entry.text, limit * 2)}`;
     if (withheld.has(entry)) return `Tool ${entry.name}: [withheld]`;
@@ -53,8 +54,8 @@ export async function excerptTranscript(entries: readonly TranscriptEntry[], opt
       kept.push(leftOut);
       break;
     }
-    if (space <= 0) return shorten(text, room);
-    kept.push(shorten(text, space));
+    if (space <= 0) return shorten(text, room, cutMark);
+    kept.push(shorten(text, space, cutMark));
     room -= Math.min(text.length, space) + separator.length;
   }
   return kept.reverse().join(separator);
@@ -100,14 +101,4 @@ function fieldsOf(name: string, value: unknown): [name: string, value: string][]
   if (value === undefined || value === null) return [];
   if (typeof value !== "object") return [[name, String(value)]];
   return Object.entries(value).flatMap(([key, field]) => fieldsOf(Array.isArray(value) ? name : key, field));
-}
-
-/** Keeps both ends, where a command's purpose and its error usually are. */
-function shorten(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const half = Math.floor((limit - cutMark.length) / 2);
-  if (half <= 0) return "";
-  return (
-    text.slice(0, half).replace(/[\ud800-\udbff]$/, "") + cutMark + text.slice(-half).replace(/^[\udc00-\udfff]/, "")
-  );
 }

@@ -1,9 +1,9 @@
+import { type Survey, TOO_MUCH_REASON, WITHHELD_REASON } from "../content/change.ts";
 import type { Context } from "../context.ts";
 import type { Standings } from "../ledger/findings.ts";
 import { isOn, reviewOf } from "../ledger/ledger.ts";
 import type { Failure } from "../options.ts";
 import type { NotCovered } from "../results.ts";
-import { type Survey, TOO_MUCH_REASON, WITHHELD_REASON } from "../turn/change.ts";
 
 export interface Coverage {
   /** Leaving findings aside: PASS only if all that may be sent was reviewed, and without doubt. */

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { createMemoryStore } from "@reflexkit/session-store";
-import { liveLeases, newLease } from "../calls/leases.ts";
+import { liveLeases } from "../calls/leases.ts";
+import { type Change, type Survey, screenChanges, withinLimits, withShelved } from "../content/change.ts";
 import { readContent } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
-import { screenFor } from "../content/listing.ts";
+import { screenFor } from "../content/withheld.ts";
 import type { Context } from "../context.ts";
 import { GateError } from "../errors.ts";
 import { commitOf, mergeBase, pathsBetween } from "../git/git.ts";
@@ -15,12 +16,12 @@ import { isOn } from "../ledger/ledger.ts";
 import type { ReviewReport } from "../results.ts";
 import { projectState } from "../state.ts";
 import { shorten } from "../text.ts";
-import { type Change, type Survey, screenChanges, withinLimits, withShelved } from "../turn/change.ts";
 import { reportWording } from "../wording.ts";
 import { batchesOf } from "./batches.ts";
 import { coverageOf } from "./coverage.ts";
 import { planReview } from "./plan.ts";
 import { type Job, runReview } from "./run.ts";
+import { endRun, newRun } from "./running.ts";
 
 export interface ReviewOptions extends Pick<Job, "signal" | "onProgress"> {
   /** Reviews all that was done since the branching from this ref. By default, only what is uncommitted. */
@@ -46,11 +47,11 @@ export async function reviewOnDemand(project: Context, options: ReviewOptions = 
   const items = planReview(context, changes, standings, true);
   const batches = batchesOf(context, screen, items);
   const requests = request ? [shorten(screen.text(request), 4000)] : [];
-  const run = { ...newLease(context, 2 * batches.flatMap(({ diffs }) => diffs).length), files: [] };
+  const run = newRun(context, batches);
   await context.running.update(({ runs }) => ({ runs: [...liveLeases(context, runs), run] }));
   const job = { items, batches, screen, standings, requests, signal, onProgress };
   const { results, failure } = await runReview(context, { ...job, priority: "demand" }).finally(() =>
-    context.running.update(({ runs }) => ({ runs: runs.filter(({ id }) => id !== run.id) })),
+    endRun(context, run),
   );
 
   const after = await reconcile(context);

@@ -1,9 +1,9 @@
+import type { Change } from "../content/change.ts";
 import type { Content } from "../content/content.ts";
 import type { Context } from "../context.ts";
 import type { Standings } from "../ledger/findings.ts";
 import { isOn, reviewOf, signatureOf } from "../ledger/ledger.ts";
 import type { JudgedFile } from "../ledger/settle.ts";
-import type { Change } from "../turn/change.ts";
 
 /** A file to review, and the content from which its diff starts. */
 export interface Item {

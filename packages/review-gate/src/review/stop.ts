@@ -1,15 +1,16 @@
 import { abortFailure } from "../calls/call.ts";
-import { liveLeases, pollPause, withDeadline } from "../calls/leases.ts";
+import { pollPause, withDeadline } from "../calls/leases.ts";
+import { withShelved } from "../content/change.ts";
 import type { SessionContext } from "../context.ts";
 import { reconcile, toFinding } from "../ledger/findings.ts";
 import { type Entry, isOn } from "../ledger/ledger.ts";
 import { confirmDelivery, undelivered } from "../outbox.ts";
 import type { StopOutcome } from "../results.ts";
 import { mutate, type Turn } from "../state.ts";
-import { withShelved } from "../turn/change.ts";
-import { endTurn } from "../turn/end.ts";
+import { cancelWaitingReviews, endTurn } from "../turn/end.ts";
 import { holdText, stopLine } from "../wording.ts";
 import { coverageOf } from "./coverage.ts";
+import { liveRuns } from "./running.ts";
 import { reviewTurn, type TurnReview } from "./turn-review.ts";
 
 const MAX_RELEASED = 500;
@@ -25,7 +26,7 @@ export interface StopOptions {
 export async function stop(context: SessionContext, options: StopOptions = {}): Promise<StopOutcome> {
   const { continued = true, working = false, signal } = options;
   const { maxRounds, stopWaitSeconds } = context.settings;
-  await context.pace.update((pace) => ({ ...pace, stops: pace.stops + 1 }));
+  await cancelWaitingReviews(context);
   await mutate(context.turn, (turn) => {
     const missedStart = turn.ended && !continued && !turn.queued;
     if (missedStart) Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
@@ -34,7 +35,8 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   await context.snapshots.prune();
 
   const turn = await context.turn.get();
-  const account = await accountOf(withShelved(context, review.changes), turn, review);
+  const shelved = withShelved(context, review.changes);
+  const account = await accountOf(shelved, turn, review);
   const { findings, notCovered, failure } = account;
   const open = findings.filter(({ status }) => status === "open").map(({ id }) => id);
   const round = open.length > 0 && turn.rounds < maxRounds ? ([turn.rounds + 1, maxRounds] as const) : undefined;
@@ -44,7 +46,7 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   if (round) {
     const activeAt = context.clock.now();
     await context.turn.update((latest) => ({ ...latest, rounds: round[0], ended: false, told, activeAt }));
-    const notices = await takeNotices(withShelved(context, review.changes));
+    const notices = await takeNotices(shelved);
     return { ...outcome, hold: true, forAgent: [holdText(account, round), ...notices].join("\n\n") };
   }
   await endTurn(context, (latest) => {
@@ -55,12 +57,12 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
 }
 
 /** A turn answers for the findings on files that it changed, and for the session's own until their rounds are used up. */
-async function accountOf(context: SessionContext, { released, gitFailure }: Turn, review: TurnReview) {
+async function accountOf(context: SessionContext, { released, startedAt, gitFailure }: Turn, review: TurnReview) {
   const standings = await reconcile(context);
   const isOpen = (entry: Entry) => standings.open.includes(entry);
   const isOurs = (entry: Entry) =>
     review.changes.some(({ path }) => isOn(entry, path)) ||
-    (entry.session === context.session && isOpen(entry) && !released.includes(entry.id));
+    (entry.session === context.session && (isOpen(entry) || entry.at >= startedAt) && !released.includes(entry.id));
   const message = `Only tool edits are reviewed, since ${gitFailure}`;
   const blindness = gitFailure ? { kind: "git", message, remedy: "Make `git status` work here." } : undefined;
   return {
@@ -83,9 +85,7 @@ async function finishReviews(context: SessionContext, signal: AbortSignal): Prom
   for (;;) {
     const review = await reviewTurn(context, "stop", signal);
     const isRunning = async () =>
-      liveLeases(context, (await context.running.get()).runs).some((run) =>
-        review.awaited.some(({ id }) => id === run.id),
-      );
+      (await liveRuns(context)).some((run) => review.awaited.some(({ id }) => id === run.id));
     if (review.awaited.length === 0) return review;
     while (!signal.aborted && (await isRunning())) await pollPause();
     if (signal.aborted) return { ...review, failure: abortFailure(signal) };

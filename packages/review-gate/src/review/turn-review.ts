@@ -1,17 +1,18 @@
-import { liveLeases, newLease } from "../calls/leases.ts";
+import { liveLeases } from "../calls/leases.ts";
+import { type Change, type Survey, withShelved } from "../content/change.ts";
 import { ABSENT } from "../content/content.ts";
 import type { SessionContext } from "../context.ts";
 import { reconcile, type Standings, toFinding } from "../ledger/findings.ts";
 import { isOn } from "../ledger/ledger.ts";
 import type { Advice } from "../results.ts";
 import { mutate, type Run } from "../state.ts";
-import { type Change, type Survey, withShelved } from "../turn/change.ts";
 import { surveyTurn } from "../turn/survey.ts";
 import { reviewNotice } from "../wording.ts";
 import { batchesOf } from "./batches.ts";
 import { coverageOf } from "./coverage.ts";
 import { planReview } from "./plan.ts";
 import { runReview, worstOf } from "./run.ts";
+import { endRun, liveRuns, newRun } from "./running.ts";
 
 export interface TurnReview extends Advice, Survey {
   /** The reviews of other processes that have some of these changes in hand. */
@@ -30,7 +31,7 @@ export async function reviewTurn(
   const { screen, gaps, ...survey } = await surveyTurn(onDisk, turn);
   const context = withShelved(onDisk, survey.changes);
   // Runs are read first: one that ends in between has its result in the ledger by then.
-  const runs = liveLeases(context, (await context.running.get()).runs);
+  const runs = await liveRuns(context);
   const standings = await reconcile(context);
   const changes = survey.changes.filter((change) => !undoesFailure(change, standings) && !movedAway(change, standings));
   const holds = ({ files }: Run, { path, current }: Change) =>
@@ -43,7 +44,7 @@ export async function reviewTurn(
   const batches = batchesOf(context, screen, items);
   if (batches.length === 0) return { changes, gaps, awaited };
   const files = batches.flatMap((batch) => batch.files).map(({ path, version }): [string, string] => [path, version]);
-  const run = { ...newLease(context, 2 * batches.flatMap(({ diffs }) => diffs).length), files };
+  const run = newRun(context, batches, files);
   const rivals = await mutate(context.running, (state) => {
     const live = liveLeases(context, state.runs);
     const found = holders(live, unclaimed);
@@ -72,7 +73,7 @@ export async function reviewTurn(
     await context.outbox.set(notice.id, { ...notice, findings: made.map(({ id }) => id) });
     return { changes, gaps, awaited, notice, failure, called: true };
   } finally {
-    await context.running.update((state) => ({ runs: state.runs.filter(({ id }) => id !== run.id) }));
+    await endRun(context, run);
   }
 }
 

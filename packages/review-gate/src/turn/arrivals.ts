@@ -1,10 +1,10 @@
+import type { Change } from "../content/change.ts";
 import { absorb } from "../content/compare.ts";
 import { ABSENT } from "../content/content.ts";
 import type { History } from "../git/history.ts";
 import { readTree } from "../git/tree.ts";
 import { within } from "../paths.ts";
 import type { Edit } from "../state.ts";
-import type { Change } from "./change.ts";
 
 const MAX_COMMITS = 20;
 
@@ -16,17 +16,20 @@ export async function absorbArrivals(root: string, history: History, changes: Ch
   const read = (commit: string | undefined) => readTree(root, commit, changes.filter(isOpen).map(nameOf));
 
   // The agent's own work stays its own when a merge brings it back.
-  const own = new Set(edits.map(({ after }) => after));
+  const edited = new Set(edits.map(({ after }) => after));
+  const own = new Set(edited);
   for (const commit of history.arrivals.length + branches.length > 0 ? history.own.slice(-MAX_COMMITS) : []) {
     const tree = await read(commit);
     for (const change of changes) if (tree(nameOf(change)) !== ABSENT) own.add(tree(nameOf(change)).version);
   }
 
-  for (const arrival of history.arrivals) {
+  for (const arrival of [...history.arrivals, ...history.squashes]) {
+    // The commit that concludes a squash is the agent's, but what it holds is not.
+    const kept = history.squashes.includes(arrival) ? edited : own;
     const [from, to] = await Promise.all([read(arrival.from), read(arrival.to)]);
     for (const change of changes) {
       const step = { from: from(nameOf(change)), to: to(nameOf(change)) };
-      if (!own.has(step.to.version)) change.base = absorb(change.base, step, change.current);
+      if (!kept.has(step.to.version)) change.base = absorb(change.base, step, change.current);
     }
   }
 

@@ -1,49 +1,67 @@
 import { join } from "node:path";
-import { ABSENT, MAX_FILE_BYTES, readContent, statOf } from "../content/content.ts";
+import { ABSENT, fromText, MAX_FILE_BYTES, readContent, statOf } from "../content/content.ts";
+import { walk } from "../content/listing.ts";
+import { type Outline, outlineOf } from "../content/outline.ts";
 import { Screen } from "../content/screen.ts";
+import { glanceAt } from "../content/withheld.ts";
 import type { Context } from "../context.ts";
 import { type Checkout, worktreesOf } from "../git/locate.ts";
 import { reflogLength, stashesOf } from "../git/reflog.ts";
 import { statusOf } from "../git/status.ts";
-import { isSecretsFile } from "../privacy/secrets-file.ts";
-import type { Baseline, Print } from "../state.ts";
+import type { Baseline } from "../state.ts";
 
-// The user waits for this before every turn, so what is copied is bounded.
-const MAX_COPIED_FILES = 200;
-const MAX_COPIED_BYTES = MAX_FILE_BYTES;
+// The user waits for this before every turn, so all of it is bounded.
+const MAX_COPIED = { files: 200, bytes: MAX_FILE_BYTES };
+const MAX_OUTLINED = { files: 2000, bytes: 4 * MAX_FILE_BYTES };
 export const MAX_LISTED_FILES = 12_000;
+export const MAX_WALKED_AT_START = 1000;
 
-/** Notes where HEAD is and copies the uncommitted files. Git has all the others. */
+/** Notes where HEAD is and what the uncommitted files hold. Git has all the others. */
 export async function takeBaseline(context: Context, checkout: Checkout): Promise<Baseline> {
   const { root } = checkout;
   const at = Date.now();
   const [status, screen] = await Promise.all([statusOf(root), Screen.open(context)]);
-  const copied = status.dirty.slice(0, MAX_COPIED_FILES);
+  const names = status.dirty.slice(0, MAX_LISTED_FILES);
+  const pathsOf = (some: string[]) => some.map((name) => join(root, name));
+  await glanceAt(screen, [
+    ...pathsOf([...names.slice(0, MAX_COPIED.files), ...status.ignored]),
+    ...walk(pathsOf(status.ignoredFolders), MAX_WALKED_AT_START),
+    ...pathsOf(names.slice(MAX_COPIED.files)),
+  ]);
 
-  const prints: Print[] = [];
-  const withheld = new Set<string>();
-  const others = [...status.ignored, ...status.dirty.slice(MAX_COPIED_FILES, MAX_LISTED_FILES)];
-  for (const name of new Set([...copied, ...others.slice(0, MAX_COPIED_FILES), ...others.filter(isSecretsFile)])) {
-    const path = join(root, name);
-    if (!(await screen.withholds(path))) continue;
-    withheld.add(name);
-    if (prints.length < MAX_COPIED_FILES && (statOf(path)?.size ?? 0) < 256 * 1024) prints.push(...screen.learn(path));
-  }
-  await screen.remember(prints);
-
-  let room = MAX_COPIED_BYTES;
-  const dirty = status.dirty.slice(0, MAX_LISTED_FILES).map((name, index): [string, string] => {
-    if (index >= MAX_COPIED_FILES) return [name, ""];
+  const [toCopy, toOutline] = [allowance(MAX_COPIED), allowance(MAX_OUTLINED)];
+  const dirty = new Map(names.map((name) => [name, ""]));
+  const outlines: [string, Outline][] = [];
+  for (const name of names.slice(0, MAX_COPIED.files + MAX_OUTLINED.files)) {
     const path = join(root, name);
     const size = statOf(path)?.size;
-    if (size === undefined) return [name, ABSENT.version];
-    if (size > room) return [name, ""];
-    const content = readContent(path);
-    room -= content.text.length;
-    if (!withheld.has(name)) context.snapshots.save(content, screen.clean);
-    return [name, content.version];
-  });
+    if (size === undefined) dirty.set(name, ABSENT.version);
+    else if (toCopy(size)) {
+      const content = readContent(path);
+      dirty.set(name, content.version);
+      if (!(await screen.withholds(path))) context.snapshots.save(content, screen.clean);
+    } else if (size <= MAX_FILE_BYTES && toOutline(size)) {
+      const content = readContent(path);
+      dirty.set(name, content.version);
+      if (!content.opaque) outlines.push([name, outlineOf(content)]);
+    }
+  }
+  const outlined = outlines.length > 0 ? fromText(JSON.stringify(outlines)) : undefined;
+  if (outlined) context.snapshots.save(outlined);
 
   const [reflog, stashes, worktrees] = [reflogLength(checkout), stashesOf(checkout), worktreesOf(checkout)];
-  return { root, at, head: status.head, reflog, stashes, worktrees, dirty };
+  return { root, at, head: status.head, reflog, stashes, worktrees, dirty: [...dirty], outlines: outlined?.version };
+}
+
+export const outlinesOf = ({ snapshots }: Context, { outlines }: Baseline): Map<string, Outline> =>
+  new Map(JSON.parse(snapshots.load(outlines)?.text || "[]"));
+
+/** Tells whether there is room for a file of this size, and takes that room. */
+function allowance({ files, bytes }: typeof MAX_COPIED): (size: number) => boolean {
+  return (size) => {
+    if (files === 0 || size > bytes) return false;
+    files -= 1;
+    bytes -= size;
+    return true;
+  };
 }

@@ -1,6 +1,8 @@
 import { basename, join } from "node:path";
+import { type Change, type Survey, withinLimits } from "../content/change.ts";
 import { type Content, readContent, statOf } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
+import { fillOutline } from "../content/outline.ts";
 import type { Context } from "../context.ts";
 import { type History, historySince } from "../git/history.ts";
 import type { Checkout } from "../git/locate.ts";
@@ -10,8 +12,7 @@ import { readTree } from "../git/tree.ts";
 import { within } from "../paths.ts";
 import type { Baseline, Edit } from "../state.ts";
 import { absorbArrivals } from "./arrivals.ts";
-import { MAX_LISTED_FILES } from "./baseline.ts";
-import { type Change, type Survey, withinLimits } from "./change.ts";
+import { MAX_LISTED_FILES, outlinesOf } from "./baseline.ts";
 
 /** What may differ from the baseline in one checkout, less what git brought in. The texts are not masked yet. */
 export async function changesSince(
@@ -29,7 +30,7 @@ export async function changesSince(
   // Most turns change nothing, and then git need not be asked for more.
   if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: [] };
 
-  const history = await historySince(checkout, baseline, status.head);
+  const history = await historySince(checkout, baseline, status);
   const edited = new Map(edits.map((edit) => [within(root, edit.path) ?? "", edit]));
   const touched = touchedAmong([...status.dirty, ...history.committed], checkout, baseline);
   const all = await reviewable(context, root, [...new Set([...edited.keys(), ...touched])], true);
@@ -38,6 +39,7 @@ export async function changesSince(
   const committed = await readTree(root, baseline.head, names);
   const clean = names.filter((name) => history.shelved.has(name) && !status.dirty.includes(name));
   const shelved = await readShelved(root, history, clean);
+  const outlines = outlinesOf(context, baseline);
   const changes = names.map((name): Change => {
     const path = join(root, name);
     const [version, edit, current] = [dirty.get(name), edited.get(name), shelved.get(name) ?? readContent(path)];
@@ -51,7 +53,9 @@ export async function changesSince(
     if (version === undefined) return change;
     const restored = current.version === change.committed && edit && edit.after !== current.version;
     if (version === current.version || restored) return { ...change, base: current };
-    return { ...change, base: context.snapshots.load(version) ?? context.snapshots.load(edit?.before) ?? change.base };
+    const [outline, beforeEdit] = [outlines.get(name), context.snapshots.load(edit?.before)];
+    const rebuilt = outline && fillOutline(outline, [change.base, current, beforeEdit ?? current]);
+    return { ...change, base: context.snapshots.load(version) ?? rebuilt ?? beforeEdit ?? change.base };
   });
 
   await absorbArrivals(root, history, changes, edits);
@@ -68,7 +72,7 @@ async function readShelved(root: string, history: History, names: string[]): Pro
   return contents;
 }
 
-/** Git knows which committed files have changed. For files that the baseline has no copy of, their times tell. */
+/** Git knows which committed files have changed. For files that the baseline did not read, their times tell. */
 function touchedAmong(names: string[], checkout: Checkout, baseline: Baseline): string[] {
   const dirty = new Map(baseline.dirty);
   const stat = (name: string) => statOf(join(checkout.root, name));

@@ -1,8 +1,10 @@
 import { dirname } from "node:path";
+import { screenChanges } from "../content/change.ts";
+import { Screen } from "../content/screen.ts";
 import type { SessionContext } from "../context.ts";
 import { locate } from "../git/locate.ts";
 import { type Edit, mutate, type Turn } from "../state.ts";
-import { surveyTurn } from "./survey.ts";
+import { unscreenedChanges } from "./survey.ts";
 
 export interface Interruption {
   /** The agent was at work, even if its last stop was let through. */
@@ -22,8 +24,14 @@ export async function endTurn(
     Object.assign(turn, { ended: true, leftover });
     return turn.baselines.map(({ root }) => root);
   });
-  if (roots) await context.sessions.set(context.session, { roots, endedAt: context.clock.now() });
+  if (!roots) return;
+  // The files are the user's again, so a review that is still waiting would take their changes for the agent's.
+  await cancelWaitingReviews(context);
+  await context.sessions.set(context.session, { roots, endedAt: context.clock.now() });
 }
+
+export const cancelWaitingReviews = ({ pace }: SessionContext) =>
+  pace.update((current) => ({ ...current, stops: current.stops + 1 }));
 
 /** Sets the agent's work aside for the next turn, so that it is not mixed with what the user does until then. */
 export async function interrupt(context: SessionContext, { running, at }: Interruption = {}): Promise<void> {
@@ -31,7 +39,8 @@ export async function interrupt(context: SessionContext, { running, at }: Interr
   const isLate = ({ promptedAt }: Turn) =>
     promptedAt !== turn.promptedAt || (promptedAt ?? 0) >= (at ?? Number.POSITIVE_INFINITY);
   if ((turn.ended && !running) || isLate(turn)) return;
-  const { changes } = await surveyTurn(context, turn);
+  // Nothing is sent now, so the withheld files that are already known will do.
+  const { changes } = await screenChanges(await Screen.open(context), (await unscreenedChanges(context, turn)).changes);
   const leftover = changes.map(({ path, base, current }) => {
     for (const content of [base, current]) context.snapshots.save(content);
     return { path, root: locate(dirname(path))?.root, before: base.version, after: current.version };

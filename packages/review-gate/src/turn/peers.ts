@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import type { Change } from "../content/change.ts";
 import { absorb } from "../content/compare.ts";
 import type { SessionContext } from "../context.ts";
 import { within } from "../paths.ts";
 import type { Turn } from "../state.ts";
-import type { Change } from "./change.ts";
 
 export interface Peer {
   session: string;

@@ -1,4 +1,7 @@
 import { resolve } from "node:path";
+import { topmostFiles } from "../content/listing.ts";
+import { Screen } from "../content/screen.ts";
+import { glanceAt } from "../content/withheld.ts";
 import type { SessionContext } from "../context.ts";
 import { GateError } from "../errors.ts";
 import { type Checkout, locate } from "../git/locate.ts";
@@ -6,7 +9,7 @@ import { realPath, within } from "../paths.ts";
 import { maskSecrets } from "../privacy/mask.ts";
 import { type Baseline, mutate, type Turn } from "../state.ts";
 import { shorten } from "../text.ts";
-import { takeBaseline } from "./baseline.ts";
+import { MAX_WALKED_AT_START, takeBaseline } from "./baseline.ts";
 
 /** A turn that has been silent this long died with its host, and the user has had the files since. */
 const ABANDONED_AFTER_MS = 6 * 3_600_000;
@@ -37,6 +40,8 @@ export async function startTurn(context: SessionContext, start: TurnStart): Prom
   // Masking warms up while git runs.
   const request = byPerson && prompt ? shorten(maskSecrets(prompt), MAX_REQUEST_CHARS) : undefined;
   const { baselines, gitFailure } = await noting;
+  if (!locate(context.root))
+    await glanceAt(await Screen.open(context), topmostFiles(context.root, MAX_WALKED_AT_START));
 
   const roots = await mutate(context.turn, (turn) => {
     // It has ended since it was read, so the baselines that were left out are needed after all.

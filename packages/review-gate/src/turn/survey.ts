@@ -1,22 +1,41 @@
 import { dirname, join } from "node:path";
+import { type Change, type Survey, screenChanges } from "../content/change.ts";
 import { absorb } from "../content/compare.ts";
 import { ABSENT, readContent, statOf } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
-import { screenFor } from "../content/listing.ts";
+import { withheldNamedBy } from "../content/mentions.ts";
 import { Screen } from "../content/screen.ts";
+import { screenFor } from "../content/withheld.ts";
 import type { SessionContext } from "../context.ts";
 import { GateError } from "../errors.ts";
 import { locate, worktreesOf } from "../git/locate.ts";
 import { movesSince } from "../git/reflog.ts";
 import { readTree } from "../git/tree.ts";
 import { within } from "../paths.ts";
+import type { NotCovered } from "../results.ts";
 import type { Baseline, Edit, Turn } from "../state.ts";
-import { type Change, type Gap, type Survey, screenChanges } from "./change.ts";
 import { changesSince } from "./checkout-changes.ts";
 import { type Peer, peersOf, withoutPeers } from "./peers.ts";
 
-/** What this session's agent has changed in its turn, in every checkout, as it may be sent. */
+/** What this session's agent has changed in its turn, as it may be sent. */
 export async function surveyTurn(context: SessionContext, turn: Turn): Promise<Survey & { screen: Screen }> {
+  const { changes, gaps, roots } = await unscreenedChanges(context, turn);
+  if (changes.length === 0) return { changes, gaps, screen: await Screen.open(context) };
+
+  const screen = await screenFor(context, [context.root, ...roots]);
+  // A command may have copied a secrets file in from anywhere.
+  const commands = await context.commandsOf?.(context.session, turn.startedAt).catch(() => undefined);
+  for (const command of new Set(commands)) {
+    await screen.remember(
+      (await withheldNamedBy(screen, context.project, command)).flatMap((path) => screen.learn(path)),
+    );
+  }
+  const survey = await screenChanges(screen, changes);
+  return { changes: survey.changes, gaps: [...gaps, ...survey.gaps], screen };
+}
+
+/** The agent's changes in every checkout, with the roots of those. Nothing is masked or withheld yet. */
+export async function unscreenedChanges(context: SessionContext, turn: Turn): Promise<Survey & { roots: string[] }> {
   const peers = await peersOf(context, turn);
   const baselines = [...turn.baselines, ...newWorktrees(turn.baselines, peers)];
   const edits = turn.edits.filter(({ foreign }) => !foreign).map((edit) => followMerge(edit, context.root));
@@ -39,10 +58,7 @@ export async function surveyTurn(context: SessionContext, turn: Turn): Promise<S
   for (const change of await carriedChanges(context, turn.carried, found)) found.set(change.path, change);
 
   const differing = [...found.values()].filter(({ base, current }) => base.version !== current.version);
-  const ours = await withoutPeers(context, turn, peers, differing);
-  const screen = await (ours.length > 0 ? screenFor(context, [context.root, ...roots]) : Screen.open(context));
-  const survey = await screenChanges(screen, ours);
-  return { changes: survey.changes, gaps: [...gaps, ...survey.gaps], screen };
+  return { changes: await withoutPeers(context, turn, peers, differing), gaps, roots };
 }
 
 async function surveyFolder(
@@ -52,7 +68,7 @@ async function surveyFolder(
   baseline?: Baseline,
 ): Promise<Survey> {
   const checkout = locate(root);
-  const gaps: Gap[] = [];
+  const gaps: NotCovered[] = [];
   try {
     if (baseline && checkout?.root === root) return await changesSince(context, checkout, baseline, edits);
     if (checkout) return { changes: await toolChanges(context, root, edits, true), gaps };
@@ -100,7 +116,7 @@ function newWorktrees(baselines: Baseline[], peers: Peer[]): Baseline[] {
   return worktreesOf(home).flatMap((root) => {
     const checkout = taken.includes(root) ? undefined : locate(root);
     const head = checkout?.root === root ? movesSince(checkout, 0)[0]?.to : undefined;
-    return head ? [{ ...first, root, head, reflog: 0, dirty: [] }] : [];
+    return head ? [{ ...first, root, head, reflog: 0, dirty: [], outlines: undefined }] : [];
   });
 }
 

@@ -42,6 +42,39 @@ test.each([
   }
 });
 
+test.each(["mv", "cp"])("a secrets file that %s takes out of an ignored folder stays private", async (command) => {
+  const p = project({ ".gitignore": "local/\nbuild/\n" });
+  for (let index = 0; index < 1100; index++) p.write(`build/${index}.o`, "");
+  p.write("local/eu/prod.env", ENV);
+  await p.start();
+  p.sh(`${command} local/eu/prod.env notes.txt`);
+  expect((await p.stop()).notCovered).toEqual([{ path: "notes.txt", reason: "withheld as secret" }]);
+  expect(everything(p)).not.toMatch(LEAK);
+});
+
+test("a secrets file that a command copies in from elsewhere stays private, in the next turn too", async () => {
+  const commands = ["cp ../other/.env notes.txt"];
+  const p = project(undefined, { commandsOf: async () => commands });
+  p.write("../other/.env", ENV);
+  await p.start();
+  p.sh(commands[0]);
+  await p.stop();
+  commands.pop();
+  await p.start();
+  p.sh("echo more >> notes.txt");
+  await p.stop();
+  expect(everything(p)).not.toMatch(LEAK);
+});
+
+test("outside git, a secrets file that is renamed and then edited stays private", async () => {
+  const p = project({ ".env": ENV }, { git: false });
+  await p.start();
+  p.sh("mv .env notes.txt");
+  await p.edit("notes.txt", `${ENV}one more line\n`);
+  await p.stop();
+  expect(everything(p)).not.toMatch(LEAK);
+});
+
 test("a copy of a tracked secrets file that the user made is not sent", async () => {
   const p = project({ ".env": ENV });
   p.sh("cp .env notes.txt");
@@ -80,6 +113,15 @@ test("a file that the caller withholds, or fails to decide on, is not sent, nor 
   p.sh("cp private/plan.md copy.md; echo 'sell the quince' > private/next.md; echo quince-odd > odd.ts; echo x > a.ts");
   expect((await p.stop()).notCovered.map(({ path }) => path)).toEqual(["copy.md", "odd.ts", "private/next.md"]);
   expect(everything(p)).not.toMatch(LEAK);
+});
+
+test("a few long lines of a file that the caller withholds are struck from another", async () => {
+  const rows = numbered(100, {}, "Ada Quince,the plum orchard,customer number");
+  const p = project({ "private.csv": rows, "a.ts": numbered(20) }, { mayBeSent: (path) => !path.endsWith(".csv") });
+  await p.start();
+  p.sh("head -2 private.csv >> a.ts");
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ["+[withheld]", "+[withheld]"] });
 });
 
 test("secrets are masked in diffs, requests, instructions and state, and ordinary code is not", async () => {

@@ -96,3 +96,12 @@ test("a command's options end with its line, and grep's output may be indented",
   expect(maskSecrets("-mysql -u root app\n-print(rows)")).toBe("-mysql -u root app\n-print(rows)");
   expect(maskSecrets(" app.conf:12:password=letmein")).toBe(" app.conf:12:password=[masked]");
 });
+
+test("a signature that ends in a secret-like type gives nothing to the next line", () => {
+  const code = 'def sign(private_key: "RSAPrivateKey"):\n`Signs the message`';
+  expect(maskSecrets(code)).toBe(code);
+});
+
+test("the passwords of a Gradle signing block are masked", () => {
+  expect(maskSecrets("storePassword 'plum4orchard'")).toBe("storePassword '[masked]'");
+});

@@ -22,9 +22,7 @@ describe("a FAIL", () => {
     expect(outcome.hold).toBe(true);
     expect(outcome.forAgent).toContain("another model's opinion");
     expect(outcome.forAgent).toContain(`> [${id}] a.ts:1: The lock is never released.\n>   Fix: Release it.`);
-    expect(outcome.forUser).toBe(
-      "Review: FAIL, 1 finding open: a.ts:1 The lock is never released. Sent back to be fixed (round 1 of 3).",
-    );
+    expect(outcome.forUser).toBe("Review: FAIL, 1 finding (round 1 of 3).");
   });
 
   test("is cleared by a pass of newer content, which is shown the finding and the failed lines", async () => {
@@ -155,6 +153,20 @@ describe("a FAIL", () => {
     p.sh("mkdir sub");
     expect(describeFindings(await p.gate({ project: p.path("sub") }).findings())).toContain("a.ts:1: The lock");
     expect(await readStatus(openStore({ root: p.state }), p.root)).toEqual({ running: 0, open: 1 });
+  });
+
+  test("is reported as unverified, not as a PASS, when its file is changed and then ignored", async () => {
+    const p = project();
+    await p.start();
+    p.write("new.ts", "bad\n");
+    p.replies.push(fail("new.ts"));
+    await p.stop();
+    p.sh("echo worse > new.ts; echo new.ts > .gitignore");
+    const { hold, forUser, findings } = await p.stop();
+    expect([hold, forUser]).toEqual([
+      false,
+      `Review: UNCERTAIN (1 file). Changed since a FAIL, but unverified: new.ts:1. To dismiss: dismiss ${findings[0]?.id}`,
+    ]);
   });
 
   test("holds no more once it is dismissed", async () => {

@@ -23,6 +23,12 @@ test.each([
   ["a merge", `${agent}; git commit -qam work; git merge -q --no-edit other`],
   ["a merge that is not committed yet", `git merge -q --no-ff --no-commit other; ${agent}`],
   ["a merge that is committed by hand", `git merge -q --no-ff --no-commit other; ${agent}; git commit -qam merge`],
+  ["a squash", `git merge -q --squash other; ${agent}`],
+  ["a squash that is committed", `${agent}; git commit -qam work; git merge -q --squash other; git commit -qm both`],
+  [
+    "a squash of the agent's own branch",
+    `git checkout -qb mine; ${agent}; git commit -qam work; git checkout -q main; git merge -q --squash mine; git commit -qm x`,
+  ],
   ["a rebase", `${agent}; git commit -qam work; git rebase -q other`],
   ["a cherry-pick", `git cherry-pick other; ${agent}`],
   ["a hard reset", `git reset -q --hard other; ${agent}`],
@@ -55,6 +61,15 @@ test.each([
   p.sh(`${command}; ${agent}`);
   await p.stop();
   expect(p.sent()).toEqual(AGENT);
+});
+
+test("a revert of the user's commit is the agent's work", async () => {
+  const p = project();
+  p.sh("echo user > a.ts; git commit -qam user");
+  await p.start();
+  p.sh("git revert --no-edit HEAD");
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ["-user", "+one"] });
 });
 
 test("stashing the user's work is no change", async () => {

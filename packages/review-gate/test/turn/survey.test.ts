@@ -248,6 +248,42 @@ describe("a turn's changes", () => {
     expect(p.sent()).toEqual({ "many/399.ts": ["+agent"] });
   });
 
+  test.each([
+    ["files", 300, "user\n"],
+    ["bytes", 2, "a filler line\n".repeat(149_790)],
+  ])("past the %s that are copied, a shell change leaves out the user's lines", async (_, count, filler) => {
+    const p = project({ "z.ts": numbered(5) });
+    for (let index = 0; index < count; index++) p.write(`many/${index}.txt`, filler);
+    const mine = numbered(500, { 1: "user 1", 2: "user 2" });
+    p.write("z.ts", mine);
+    p.sh("git add many");
+    await p.start();
+    p.write("z.ts", `${mine.replace("user 2\n", "").replace("line 4\n", "  line 4\n")}agent\n`);
+    await p.stop();
+    expect(p.sent()).toEqual({
+      "z.ts": ["-[an uncommitted line that was not kept]", "-line 4", "+  line 4", "+agent"],
+    });
+  });
+
+  test("a background review that is waiting at an interrupt does not take what the user does next", async () => {
+    const p = project();
+    await p.start();
+    await p.edit("a.ts", "agent\n");
+    async function sleep() {
+      await p.session().interrupt();
+      p.write("mine.ts", "user\n");
+      p.time.offset += 600_000;
+    }
+    const clock = { now: () => Date.now() + p.time.offset, sleep };
+    await p
+      .gate({ clock, settings: { quietSeconds: 600 } })
+      .session("one")
+      .reviewWhenQuiet();
+    await p.start();
+    await p.stop();
+    expect(p.sent()).toEqual({ "a.ts": ["-one", "+agent"] });
+  });
+
   test("an agent started in a subfolder is reviewed over the whole repository", async () => {
     const p = project({ "a.ts": "one\n", "web/b.ts": "two\n" });
     const session = p.gate({ project: p.path("web"), settings: { ignore: ["gen/**"] } }).session("one");

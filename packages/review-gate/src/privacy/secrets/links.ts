@@ -1,6 +1,6 @@
 import { matchAt } from "./span.ts";
 
-const closing = String.raw`(?:\\{0,3}["'\x60]|\*\*)?[\])]?`;
+const closing = String.raw`(?:\\{0,3}["'\x60]|\*\*)?(?:\]|\)(?!:\r?\n))?`;
 const type = String.raw`[?!]?: ?&?(?:'static )?[A-Za-z][\w.[\]<>|?, ]{0,40}?(?= =)| string(?= =)|\[\d*\]| \{ get; (?:set; |init; )?\}`;
 const signs = String.raw`[!=]==?|=>|:=|:-(?=\S)|<-|(?:\?\??|\|\|)?=|:(?!:)(?:\*\*)?|\|\||\?\?|\.[eE]quals\(`;
 const words = String.raw`(?<= )(?:or (?!\x60)|is |to )`;
@@ -18,6 +18,7 @@ const secondArgument = /\\?["'], ?(?:default=)?/y;
 const option = /^--(?!no-|ask-|with-).*\w$/;
 const optionValue = /["'], ?(?=["'][^-])| +(?![-=])/y;
 const directive = /\b(?:ENV|ARG|setenv|setx|set(?: -\w+)?|define) +(?:\S*[.:/])?$/;
+const gradleSetting = /^(?:store|key)Password$/;
 const notAssigned = /(?:\? ?["']|typeof [\w.]*|case ["'])$/;
 
 /** The text at `position` that joins the name before it to a value, in any of the usual languages. */
@@ -33,6 +34,7 @@ export function linkAt(text: string, position: number, name: string, before: str
     (option.test(name) && at(optionValue)) ||
     at(operator) ||
     (directive.test(before) && at(/ +/y)) ||
+    (gradleSetting.test(name) && at(/ (?=["'])/y)) ||
     (isSetter ? at(/\((?=["'])/y) : undefined)
   );
 }

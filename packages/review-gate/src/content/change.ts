@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { similarity } from "../content/compare.ts";
-import { ABSENT, type Content, MAX_FILE_BYTES, statOf } from "../content/content.ts";
-import { isGenerated } from "../content/exclusions.ts";
-import type { Screen } from "../content/screen.ts";
 import type { Context } from "../context.ts";
+import type { NotCovered } from "../results.ts";
+import { similarity } from "./compare.ts";
+import { ABSENT, type Content, MAX_FILE_BYTES, statOf } from "./content.ts";
+import { isGenerated } from "./exclusions.ts";
+import type { Screen } from "./screen.ts";
 
 export interface Change {
   path: string;
@@ -16,15 +17,10 @@ export interface Change {
   shelved?: boolean;
 }
 
-export interface Gap {
-  path: string;
-  reason: string;
-}
-
 /** The changes that may be sent, masked, and those that may not. */
 export interface Survey {
   changes: Change[];
-  gaps: Gap[];
+  gaps: NotCovered[];
 }
 
 export const WITHHELD_REASON = "withheld as secret";
@@ -37,9 +33,9 @@ const MAX_RENAME_PAIRS = 2500;
 const OPAQUE_REASONS = { large: `larger than ${MAX_FILE_BYTES / 1024 / 1024} MB`, unreadable: "cannot be read" };
 
 /** The changed files that there is room to read, and a gap for each of the others. */
-export function withinLimits(root: string, all: string[]): { names: string[]; gaps: Gap[] } {
+export function withinLimits(root: string, all: string[]): { names: string[]; gaps: NotCovered[] } {
   const names: string[] = [];
-  const gaps: Gap[] = [];
+  const gaps: NotCovered[] = [];
   let room = MAX_TOTAL_BYTES;
   for (const name of all) {
     const path = join(root, name);

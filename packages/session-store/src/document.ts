@@ -8,6 +8,7 @@ export interface Host {
   disk: Disk;
   now: () => number;
   sleep: (ms: number) => Promise<void>;
+  onDamage?: (path: string) => void;
   /** The last write that this store began on each path. */
   queues: Map<string, Promise<unknown>>;
 }
@@ -48,13 +49,13 @@ export class Document {
   }
 
   async read(): Promise<Line[]> {
-    return parseFile(this.path, await this.#host.disk.read(this.path));
+    return parseFile(this.path, await this.#host.disk.read(this.path), this.#host.onDamage);
   }
 
   async readSegment(id: string): Promise<Line[] | undefined> {
     const path = this.#pathOf(id, "segment");
     const content = await this.#host.disk.read(path);
-    return content === undefined ? undefined : parseFile(path, content);
+    return content === undefined ? undefined : parseFile(path, content, this.#host.onDamage);
   }
 
   /** Writes of one store take turns, so they keep their order and do not compete with each other. */
@@ -87,7 +88,7 @@ export class Document {
   async #attempt(revise: Revise, startedAt: number, drafts: Set<string>, patient: boolean): Promise<Outcome> {
     const { disk } = this.#host;
     const base = await disk.read(this.path);
-    const revision = await revise(parseFile(this.path, base));
+    const revision = await revise(parseFile(this.path, base, this.#host.onDamage));
     if (revision === undefined) return "done";
 
     const draft = this.#pathOf(uniqueId(startedAt), "draft");

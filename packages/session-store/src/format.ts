@@ -11,17 +11,21 @@ export interface Line {
 }
 
 /** The lines below the header. One that is not a JSON object is damage, and costs only itself. */
-export function parseFile(path: string, content = ""): Line[] {
+export function parseFile(path: string, content: string | undefined, onDamage?: (path: string) => void): Line[] {
+  if (content === undefined) return [];
   const lines: Line[] = [];
+  let isDamaged = content === "";
   for (const raw of content.split("\n")) {
     const text = raw.trim();
     const fields = parseObject(text);
+    isDamaged ||= fields === undefined && text !== "";
     if (fields === undefined) continue;
     if (typeof fields.format !== "number") lines.push({ text, fields });
     else if (fields.format > FORMAT) {
       throw new StoreError("newer-format", `${path} has format ${fields.format}, and this version reads ${FORMAT}`);
     }
   }
+  if (isDamaged) onDamage?.(path);
   return lines;
 }
 

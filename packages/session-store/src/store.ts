@@ -17,6 +17,8 @@ export interface StoreOptions {
   now?: () => number;
   /** For hosts without `setTimeout`. It is called only when writers collide. */
   sleep?: (ms: number) => Promise<void>;
+  /** Called whenever a file is read that has lost records. The rest of it is used, and the next write repairs it. */
+  onDamage?: (path: string) => void;
 }
 
 export interface Store {
@@ -35,10 +37,10 @@ const SWEPT_PER_NEW_SCOPE = 8;
 /** A store on any host's files. Creating it, a scope, a log or a table touches no file. */
 export function createStore(options: StoreOptions): Store {
   const { files, root, sessionTtlMs = 30 * DAY_MS, projectTtlMs = 180 * DAY_MS } = options;
-  const { now = () => Date.now(), sleep = timer } = options;
+  const { now = () => Date.now(), sleep = timer, onDamage } = options;
   checkLimits({ sessionTtlMs, projectTtlMs });
   if (!root) throw new TypeError("A store's root must be the path of a folder.");
-  const host: Host = { disk: openDisk(files), now, sleep, queues: new Map() };
+  const host: Host = { disk: openDisk(files), now, sleep, onDamage, queues: new Map() };
 
   const ttlMs = { sessions: sessionTtlMs, projects: projectTtlMs };
   const expire = (kind: keyof typeof ttlMs, limit = Number.POSITIVE_INFINITY) =>

@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { createStore, memoryFiles } from "../src/index.ts";
 import { openStore } from "../src/node.ts";
 import { range, setup, tempFolder } from "./support/helpers.ts";
 
@@ -57,4 +58,22 @@ test("a file of a newer format is neither read nor overwritten", async () => {
     await expect(call()).rejects.toMatchObject({ code: "newer-format", message });
   }
   expect(await content()).toBe(before);
+});
+
+test.each([
+  ["emptied", () => "", 1],
+  ["cut", (text) => text.slice(0, -4), 1],
+  ["saved with a BOM and CRLF", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`, 0],
+])("onDamage hears of a file that lost records, until a write repairs it: %s", async (_, edit, times) => {
+  const files = memoryFiles();
+  const damaged = [];
+  const log = createStore({ files, root: "/state", onDamage: (path) => damaged.push(path) })
+    .user()
+    .log("log");
+  await log.append("a");
+  const path = `/state/user/${(await files.list("/state/user"))[0]}`;
+  await files.write(path, edit(await files.read(path)));
+  await log.append("b");
+  await log.read();
+  expect(damaged).toEqual(Array(times).fill(path));
 });

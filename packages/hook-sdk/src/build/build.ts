@@ -6,6 +6,7 @@ import { bundle, type EsbuildOptions, type Metafile, portablePath, scriptName } 
 import { mergeSettings, writeHooksFile } from "./install.ts";
 import { type Manifest, nodeCommand, toManifest } from "./manifest.ts";
 import { buildMod, type InProcessOptions } from "./mod.ts";
+import { shellCommand } from "./mod-script.ts";
 
 export interface BuildOptions {
   /** A module whose default export is the hooks, or one that calls `serve`. */
@@ -65,9 +66,8 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
       ? { metafile: undefined, verified: verify() }
       : await bundle({ ...options, root, outdir }, verify);
   const location = `\${${variable}}/${script}`;
-  const asCommands = toManifest(entries, (one) => nodeCommand(location, one));
-  const built = options.inProcess ? await addMod({ ...options, root, outdir }, entries, asCommands) : undefined;
-  const { manifest = asCommands, modules, metafiles = [] } = built ?? {};
+  const built = options.inProcess ? await addMod({ ...options, root, outdir }, entries, script) : undefined;
+  const { manifest = toManifest(entries, (one) => nodeCommand(location, one)), modules, metafiles = [] } = built ?? {};
 
   if (install && target === "plugin") await writeHooksFile(join(root, config), { modules, hooks: manifest });
   if (install && target === "project") await mergeSettings(join(root, config), manifest, location);
@@ -75,7 +75,7 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
 }
 
 /** Builds the mod from the main entry, or else from its own, whose commands then join the main entry's. */
-async function addMod(options: BuildOptions & { root: string; outdir: string }, entries: Entry[], main: Manifest) {
+async function addMod(options: BuildOptions & { root: string; outdir: string }, entries: Entry[], script: string) {
   const { entry, ...inProcess } = typeof options.inProcess === "object" ? options.inProcess : {};
   if (entry === undefined) {
     const { module, commandFor, metafile } = await buildMod({ ...options, ...inProcess });
@@ -85,6 +85,7 @@ async function addMod(options: BuildOptions & { root: string; outdir: string }, 
   const esbuild = { ...options.esbuild, entryPoints: undefined };
   const own = await build({ ...options, entry, outdir, inProcess, esbuild, install: false });
   const manifest = { ...own.manifest };
+  const main = toManifest(entries, (one) => shellCommand(one, script, portablePath(options.root, outdir), false));
   for (const [event, groups] of Object.entries(main)) manifest[event] = [...(manifest[event] ?? []), ...groups];
   return { manifest, modules: own.modules, metafiles: own.metafile ? [own.metafile] : [] };
 }

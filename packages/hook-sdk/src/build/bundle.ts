@@ -35,8 +35,16 @@ const requireShim = `const require = process.getBuiltinModule
   : (await import("node:module")).createRequire(import.meta.url);`;
 
 // Node caches only what is loaded after this call. The plugin's data folder, unlike the default, is private.
+// Each update of the plugin adds entries and Node removes none, so the cache starts afresh every week.
 const launcher = `const data = process.env.CLAUDE_PLUGIN_DATA;
-if (data) process.getBuiltinModule?.("node:module").enableCompileCache?.(\`\${data}/compile-cache\`);
+const fs = process.getBuiltinModule?.("node:fs");
+if (data && fs) {
+  const cache = \`\${data}/compile-cache\`;
+  try {
+    if (Date.now() - fs.statSync(cache).mtimeMs > 7 * 86_400_000) fs.rmSync(cache, { recursive: true });
+  } catch {}
+  process.getBuiltinModule("node:module").enableCompileCache?.(cache);
+}
 await import("./${mainName}");
 `;
 

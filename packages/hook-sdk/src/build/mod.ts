@@ -2,8 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Entry } from "../protocol/entries.ts";
 import { type EsbuildOptions, entryPlugin, loadEsbuild, type Metafile, portablePath, scriptName } from "./bundle.ts";
-import { type Command, nodeCommand } from "./manifest.ts";
-import { handOverScript } from "./mod-script.ts";
+import { handOverScript, noNodeScript, shellCommand } from "./mod-script.ts";
 
 export interface InProcessOptions {
   /** A second entry, for the hooks that run in-process. The main entry is then free to use Node. */
@@ -25,26 +24,28 @@ interface ModOptions extends InProcessOptions {
 const inProcessEvents = ["PreToolUse", "PreSkillShellCommand", "PostToolUse", "PostToolUseFailure"];
 const MAX_MOD_BYTES = 1024 * 1024;
 
-/** Writes `mod.mjs` and `hand-over.sh` beside the command's bundle, and gives what hooks.json needs of them. */
+/** Writes `mod.mjs` and the shell scripts beside the command's bundle, and gives what hooks.json needs of them. */
 export async function buildMod(options: ModOptions) {
   const { root, outdir } = options;
-  const variable = await variableFor(root);
+  const name = await nameOf(root);
+  // Each plugin needs a variable of its own.
+  const variable = `HOOK_ANSWERS_${name.replaceAll("-", "_").toUpperCase()}`;
   const metafile = await bundleMod(options, variable);
   const folder = portablePath(root, outdir);
-  await writeFile(resolve(root, outdir, "hand-over.sh"), handOverScript(variable, folder, scriptName));
-  const commandFor = (entry: Entry): Command =>
-    entry.lane === "wait" && inProcessEvents.includes(entry.event)
-      ? { command: `event=${entry.event}; . "$CLAUDE_PLUGIN_ROOT/${folder}/hand-over.sh"` }
-      : nodeCommand(`\${CLAUDE_PLUGIN_ROOT}/${folder}/${scriptName}`, entry);
+  const script = `${folder}/${scriptName}`;
+  await writeFile(resolve(root, outdir, "hand-over.sh"), handOverScript(variable, script));
+  await writeFile(resolve(root, outdir, "no-node.sh"), noNodeScript(variable, name));
+  const commandFor = (entry: Entry) =>
+    shellCommand(entry, script, folder, entry.lane === "wait" && inProcessEvents.includes(entry.event));
   return { module: `../${folder}/mod.mjs`, commandFor, metafile };
 }
 
-/** Each plugin needs a variable of its own. */
-async function variableFor(root: string): Promise<string> {
+/** The plugin's name, in characters that a shell takes as they are. */
+async function nameOf(root: string): Promise<string> {
   const path = join(root, ".claude-plugin/plugin.json");
   try {
     const { name } = JSON.parse((await readFile(path, "utf8")).trim());
-    return `HOOK_ANSWERS_${name.replace(/\W/g, "_").toUpperCase()}`;
+    return name.replace(/\W/g, "-");
   } catch (cause) {
     throw new Error(`Only a plugin can run hooks in-process. It needs ${path}, with a "name".`, { cause });
   }

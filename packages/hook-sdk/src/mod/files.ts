@@ -11,8 +11,11 @@ export function modFiles($: Engine): Files {
     list: (path) => $.fs.list(path).then((entries) => entries.map(({ name }) => name), withCode),
     stat: (path) =>
       $.fs.stat(path, { resolve: true }).then(
-        // A link that leads nowhere has no real path.
-        ({ kind, size, mtimeMs, realPath }) => (realPath === undefined ? undefined : { kind, size, mtimeMs, realPath }),
+        ({ kind, size, mtimeMs, realPath }) => {
+          if (realPath !== undefined) return { kind, size, mtimeMs, realPath };
+          // A link that leads nowhere has no real path. What the host may not look at has no time either.
+          return mtimeMs === 0 ? withCode(new Error(`Claude Code may not look at ${path}: EACCES`)) : undefined;
+        },
         (error) => (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR" ? undefined : withCode(error)),
       ),
   };

@@ -14,7 +14,7 @@ export const nodeFiles: Files = {
     return fs.readFileSync(path, "utf8");
   },
   async write(path, text) {
-    fs.mkdirSync(path.replace(/[^\\/]*$/, "") || ".", { recursive: true, mode: 0o700 });
+    makeParent(path);
     fs.writeFileSync(path, text, { mode: 0o600 });
   },
   rename: async (from, to) => fs.renameSync(from, to),
@@ -32,5 +32,17 @@ export const nodeFiles: Files = {
     }
   },
 };
+
+/** Node's recursive mkdir reports a read-only or full disk as ENOENT. */
+function makeParent(path: string): void {
+  const parent = path.replace(/[\\/]*[^\\/]*$/, "");
+  if (!parent || fs.existsSync(parent)) return;
+  makeParent(parent);
+  try {
+    fs.mkdirSync(parent, 0o700);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+}
 
 const refusal = (code: string, path: string) => Object.assign(new Error(`${code}: cannot read ${path}`), { code });

@@ -6,7 +6,7 @@ import { paragraphs } from "../protocol/output.ts";
 import { describeError } from "../values.ts";
 import { type Containment, contain } from "./contain.ts";
 import { nodeHost } from "./host.ts";
-import { readStdin, writeAll } from "./stdio.ts";
+import { isAbandoned, readStdin, writeAll } from "./stdio.ts";
 
 let served: Hooks | undefined;
 
@@ -36,6 +36,8 @@ export async function serve(hooks: Hooks): Promise<void> {
 
 async function respond(hooks: Hooks, lane = ""): Promise<CommandOutput> {
   const containment = contain();
+  // A host that is killed cannot end its hooks as it otherwise does.
+  setInterval(() => isAbandoned() && process.kill(process.pid, "SIGTERM"), 1000).unref();
   const handled = await handleStdin(hooks, lane);
   const outcome = containment.faults.reduce(withFault, handled);
   containment.release();

@@ -19,6 +19,17 @@ export function writeAll(fd: 1 | 2, text: string): void {
   for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(fd, bytes, done));
 }
 
+/** Whether whoever started this process has gone. Writing nothing to the host's socket then fails. */
+export function isAbandoned(): boolean {
+  try {
+    // On Windows an empty write can end the stream.
+    if (process.platform !== "win32") writeSync(1, "");
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPIPE";
+  }
+}
+
 /** A pipe that is not ready fails with EAGAIN instead of waiting. */
 function whenReady(transfer: () => number): number {
   for (;;) {

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import { readdirSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { build } from "../../src/build/index.ts";
@@ -149,4 +149,17 @@ test.each([
   write({ [entry]: hookModule(source) });
   await expect(build({ root: cwd, entry })).rejects.toThrow(message);
   expect(node([script], call)).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') });
+});
+
+test("a plugin's compile cache starts afresh after a week, so that updates do not pile up in it", async () => {
+  const { cwd, node, write, exists } = start();
+  const { script } = await build({ root: cwd, entry, target: "plugin", compileCache: true });
+  const keeps = (days) => {
+    const then = new Date(Date.now() - days * 86_400_000);
+    write({ "data/compile-cache/earlier-version": "" });
+    utimesSync(join(cwd, "data/compile-cache"), then, then);
+    expect(reasonOf(node([script], call, { CLAUDE_PLUGIN_DATA: join(cwd, "data") }))).toBe("No.");
+    return exists("data/compile-cache/earlier-version");
+  };
+  expect([keeps(6), keeps(8)]).toEqual([true, false]);
 });

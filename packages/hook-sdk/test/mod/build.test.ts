@@ -1,4 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { shellCommand } from "../../src/build/mod-script.ts";
 import { claudeCommand, createSandbox, runClaude } from "../../src/testing/index.ts";
 import { bash, buildProbe, fixture, paths, pathWithoutNode } from "./support.ts";
 
@@ -49,4 +51,17 @@ test("a default export runs as a mod, where files behave as they do under Node",
     removed: null,
   };
   expect(reports).toMatchObject([expected, expected]);
+});
+
+test("without Node only a hook that fails closed fails, and scripts that are gone block nothing", async () => {
+  const plugin = await buildProbe();
+  const withoutNode = pathWithoutNode(plugin);
+  const status = (failClosed, env) => {
+    const entry = { event: "PreToolUse", lane: "wait", timeout: 5, failClosed };
+    const { command } = shellCommand(entry, "dist/hooks.mjs", "dist", true);
+    return spawnSync("/bin/sh", ["-c", command], { env: plugin.env({ CLAUDE_PLUGIN_ROOT: plugin.cwd, ...env }) })
+      .status;
+  };
+  expect([status(false, { PATH: withoutNode }), status(true, { PATH: withoutNode })]).toEqual([0, 127]);
+  expect(status(false, { CLAUDE_PLUGIN_ROOT: plugin.home })).toBe(1);
 });

@@ -2,13 +2,13 @@ import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { handOverScript } from "../../src/build/mod-script.ts";
+import { handOverScript, shellCommand } from "../../src/build/mod-script.ts";
 import { createHandOver } from "../../src/mod/hand-over.ts";
 import { nodeFiles } from "../../src/node/index.ts";
 import { createSandbox } from "../../src/testing/index.ts";
 
 const sandbox = createSandbox(
-  { "dist/hand-over.sh": handOverScript("ANSWERS", "dist", "hooks.mjs"), "bin/node": "#!/bin/sh\nprintf 'node:'; cat" },
+  { "dist/hand-over.sh": handOverScript("ANSWERS", "dist/hooks.mjs"), "bin/node": "#!/bin/sh\nprintf 'node:'; cat" },
   { git: false, name: "a 'plugin' $HOME *" },
 );
 chmodSync(join(sandbox.cwd, "bin/node"), 0o755);
@@ -30,7 +30,7 @@ describe.each(["sh", "bash"])("under %s", (shell) => {
     const publish = async (value: string) => Object.assign(env, { ANSWERS: value });
     const handOver = createHandOver({ pid: "42", folder: sandbox.cwd, files: nodeFiles, publish });
     const run = (input: object, event = "PreToolUse", text = JSON.stringify(input)) => {
-      const command = `event=${event}; . "$CLAUDE_PLUGIN_ROOT/dist/hand-over.sh"`;
+      const { command } = shellCommand({ event, lane: "wait" }, "dist/hooks.mjs", "dist", true);
       const { stdout } = spawnSync(shell, ["-c", command], {
         input: `${text}\n`,
         env,

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { buildToolInput } from "../../src/testing/index.ts";
@@ -97,4 +98,13 @@ test("handlers get the process's environment and the project's folder", () => {
 test.runIf(process.features.typescript)("a TypeScript file runs with no build", () => {
   const { node } = project({ "hook.mts": hookModule(`const unused: number = 1; await serve(${guard});`) });
   expect(JSON.parse(node(["hook.mts"], call).stdout)).toEqual({ hookSpecificOutput: denied });
+});
+
+test("a hook whose host is gone ends itself", async () => {
+  const endless = `await serve(createHooks().on("PreToolUse", { timeoutMs: 1e7 }, () => new Promise(() => {})));`;
+  const { cwd, env } = project({ "hook.mjs": hookModule(endless) });
+  const child = spawn(process.execPath, ["hook.mjs"], { cwd, env: env() });
+  child.stdin.end(call);
+  child.stdout.destroy();
+  expect(await once(child, "exit")).toEqual([null, "SIGTERM"]);
 });

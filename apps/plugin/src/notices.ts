@@ -1,9 +1,12 @@
 import type { FaultHandler } from "@reflexkit/hook-sdk";
-import { StoreError } from "@reflexkit/session-store";
-import { openState, type Project, type Surroundings } from "./project.ts";
+import { StoreError, stateFolder } from "@reflexkit/session-store";
+import { damagedFiles, openState, type Project, type Surroundings } from "./project.ts";
 import { printable } from "./text.ts";
 
 const MOST_PROBLEMS_SHOWN = 3;
+
+/** What hooks say at these events reaches the user on every host. SessionStart's shows only in a terminal. */
+const HEARD = ["UserPromptSubmit", "PreToolUse", "PreSkillShellCommand", "PostToolUse", "Stop"];
 
 // Inside Claude Code, this spares each later call a trip to the disk.
 const toldHere = new Set<string>();
@@ -18,13 +21,21 @@ export async function tellOnce(
   const id = `${sessionId} ${key}`;
   if (toldHere.has(id)) return undefined;
   toldHere.add(id);
-  const claim = async (root?: string) => openState(surroundings, root).session(sessionId).claim(`told ${key}`);
+  const claim = async () => openState(surroundings).session(sessionId).claim(`told ${key}`);
   // The state folder may be the very fault. With nowhere to remember, saying it again beats staying silent.
-  const spare = `${surroundings.env.TMPDIR || "/tmp"}/reflexkit-${sessionId.replace(/[^\w-]/g, "")}`;
   const isFirst = await claim()
-    .catch(() => claim(spare))
+    .catch(() => leaveMark(surroundings, id))
     .catch(() => true);
   return isFirst ? printable(text) : undefined;
+}
+
+/** Remembers by an empty file, for which even a full disk has room. False if it was there already. */
+async function leaveMark({ env, files }: Surroundings, id: string): Promise<boolean> {
+  const digest = [...id].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 2 ** 47, 0);
+  const path = `${env.TMPDIR || env.TEMP || "/tmp"}/reflex-told-${digest.toString(36)}`;
+  if (await files.stat(path)) return false;
+  await files.write(path, "");
+  return true;
 }
 
 /** What is wrong with the settings files, unless the user has heard just that in this session. */
@@ -48,9 +59,21 @@ export function stateNotice(surroundings: Surroundings, sessionId: string, error
   return tellOnce(surroundings, sessionId, "state", `reflex: ${error.message} ${consequence}`);
 }
 
+/** Damaged state repairs itself, but what it held is gone. */
+export async function damageNotice(surroundings: Surroundings, sessionId: string): Promise<string | undefined> {
+  if (damagedFiles.size === 0) return undefined;
+  const text =
+    `reflex: Saved state in ${stateFolder(surroundings.env)} was damaged, and open findings or log entries may be ` +
+    "lost. Everything works again. `reflexkit review` reviews the uncommitted changes afresh.";
+  return tellOnce(surroundings, sessionId, "damage", text);
+}
+
 /** Claude carries on after a fault of ours, and the user hears of each once. */
 export const tellFaultOnce: FaultHandler = ({ message, error, input }, context) => {
   const sessionId = String(input.session_id);
-  if (error instanceof StoreError) return stateNotice(context, sessionId, error);
+  if (error instanceof StoreError) {
+    // The next prompt runs into it too.
+    return HEARD.includes(String(input.hook_event_name)) ? stateNotice(context, sessionId, error) : undefined;
+  }
   return tellOnce(context, sessionId, message, `reflex: ${message} \`reflexkit doctor\` may show the cause.`);
 };

@@ -3,7 +3,7 @@ import { describeFindings } from "@reflexkit/review-gate";
 import { putCommandOnPath } from "./cli/on-path.ts";
 import { readDecisions } from "./guard/decision-log.ts";
 import { lastSession } from "./last-session.ts";
-import { settingsNotice, tellFaultOnce } from "./notices.ts";
+import { damageNotice, settingsNotice, tellFaultOnce } from "./notices.ts";
 import { openProject, type Project } from "./project.ts";
 import { reflectHooks } from "./reflect/hooks.ts";
 import { openGate } from "./review/gate.ts";
@@ -13,16 +13,24 @@ const MOST_HELD_CALLS = 20;
 
 /** Everything but the guard, which has a smaller program of its own. At Stop, review runs before reflect. */
 export const plugin = createHooks({ onFault: tellFaultOnce })
-  .on("SessionStart", { name: "settings" }, async ({ session_id }, context) => {
+  .on("UserPromptSubmit", { name: "settings" }, async ({ session_id }, context) => {
     const notice = await settingsNotice(await openProject(context), session_id);
     return notice !== undefined && tellUser(notice);
   })
-  .on("SessionStart", { name: "state" }, async (_input, context) =>
+  // In the background, because waiting for Node here would add half again to what the plugin costs at each start.
+  .on("SessionStart", { name: "state", background: true }, async (_input, context) =>
     lastSession(await openProject(context)).set(Date.now()),
   )
-  .on("SessionStart", { name: "command" }, (_input, context) => putCommandOnPath(context))
+  .on("SessionStart", { name: "command", background: true }, (_input, context) => putCommandOnPath(context))
   .mount(reviewHooks({ openProject }))
-  .mount(reflectHooks({ openProject, evidence: [openFindings, heldCalls] }));
+  .mount(reflectHooks({ openProject, evidence: [openFindings, heldCalls] }))
+  .on("UserPromptSubmit", { name: "damage" }, async ({ session_id }, context) => {
+    const project = await openProject(context);
+    // Findings are the loss that matters most, and a background review would repair their file unheard.
+    if (project.settings.review.enabled) await openGate(project).findings();
+    const notice = await damageNotice(project, session_id);
+    return notice !== undefined && tellUser(notice);
+  });
 
 async function openFindings(project: Project): Promise<string | undefined> {
   const findings = await openGate(project).findings();

@@ -22,20 +22,35 @@ const loaders = new WeakMap<Host["files"], Map<string, () => Promise<Policy<Sect
 export async function openProject(host: Surroundings & { projectDir: string; inProcess?: boolean }): Promise<Project> {
   const { env, files, projectDir } = host;
   const cache = host.inProcess === false ? settingsCache(host) : undefined;
-  const known = loaders.get(files) ?? new Map<string, () => Promise<Policy<Sections>>>();
-  const load = known.get(projectDir) ?? createLoader({ files, folder: projectDir, env, sections: loadSections, cache });
-  loaders.set(files, known.set(projectDir, load));
+  const load = kept(loaders, files, projectDir, () =>
+    createLoader({ files, folder: projectDir, env, sections: loadSections, cache }),
+  );
   const policy = await load();
   return { env, files, policy, settings: mergeSettings(policy, env), store: openState({ env, files }) };
 }
 
-export function openState({ env, files }: Surroundings, root = stateFolder(env)): Store {
+/** The state files that this process has found damaged. */
+export const damagedFiles = new Set<string>();
+
+// Calls that run at once inside Claude Code must share a store. Its writes take turns, where several would collide.
+const stores = new WeakMap<Host["files"], Map<string, Store>>();
+
+export function openState({ env, files }: Surroundings): Store {
+  const root = stateFolder(env);
   const modified = async (path: string) => {
     const found = await files.stat(path);
     if (!found) throw new Error(`ENOENT: ${path}`);
     return found.mtimeMs;
   };
-  return createStore({ root, files: { ...files, modified } });
+  const onDamage = (path: string) => damagedFiles.add(path);
+  return kept(stores, files, root, () => createStore({ root, files: { ...files, modified }, onDamage }));
+}
+
+function kept<T>(shelf: WeakMap<object, Map<string, T>>, owner: object, key: string, make: () => T): T {
+  const known = shelf.get(owner) ?? new Map<string, T>();
+  const value = known.get(key) ?? make();
+  shelf.set(owner, known.set(key, value));
+  return value;
 }
 
 const loadSections = async () => (await import("./settings-schema.ts")).sections;

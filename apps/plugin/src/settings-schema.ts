@@ -13,7 +13,7 @@ export const sections = {
   review: z.strictObject({
     enabled: setting(z.boolean(), "With false, nothing is sent to Codex."),
     ignore: setting(z.array(z.string()), "Globs of files that are never reviewed."),
-    instructions: setting(z.string().check(z.maxLength(20_000)), "What the reviewer should know about the project."),
+    instructions: setting(z.string().check(z.maxLength(8000)), "What the reviewer should know about the project."),
     quietSeconds: limit(0, 300, "A background review starts this long after the last edit."),
     intervalSeconds: limit(0, 300, "The least time between two background reviews."),
     stopWaitSeconds: limit(1, 1500, "How long Stop waits for reviews."),

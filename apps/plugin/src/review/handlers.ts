@@ -1,4 +1,4 @@
 export { advise, diagnose, summarize } from "./advice.ts";
 export { reviewEdit } from "./edits.ts";
 export { openReview } from "./session.ts";
-export { joinTurn, leaveTurn, startSession, startTurn, stop } from "./turn.ts";
+export { joinTurn, leaveTurn, restore, startTurn, stop } from "./turn.ts";

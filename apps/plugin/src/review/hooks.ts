@@ -28,7 +28,7 @@ export function reviewHooks({ openProject }: { openProject: OpenProject }): Hook
   const joinTurn = run((handlers) => handlers.joinTurn);
   const leaveTurn = run((handlers) => handlers.leaveTurn);
   const reviewEdit = run((handlers) => handlers.reviewEdit);
-  const startSession = run((handlers) => handlers.startSession);
+  const restore = run((handlers) => handlers.restore);
   const startTurn = run((handlers) => handlers.startTurn);
   const advise = run((handlers) => handlers.advise);
   const diagnose = run((handlers) => handlers.diagnose);
@@ -36,7 +36,7 @@ export function reviewHooks({ openProject }: { openProject: OpenProject }): Hook
   const stop = run((handlers) => handlers.stop);
 
   return createHooks()
-    .on("SessionStart", { name }, startSession)
+    .on("SessionStart", { name, matcher: "compact" }, restore)
     .on("UserPromptSubmit", { name }, startTurn)
     .on("SubagentStart", { name }, joinTurn)
     .on("PostToolUse", { name, tool: "EnterWorktree" }, joinTurn)

@@ -6,32 +6,34 @@ import { keepFailure, tellFailures } from "./failures.ts";
 import { firstStartNotice } from "./first-start.ts";
 import type { Review, SessionInput } from "./session.ts";
 
-/** Gives a fresh context what it has lost or never had: the summary from before a compaction, and open findings. */
-export async function startSession(review: Review, { source }: HookInput<"SessionStart">) {
-  const summary = source === "compact" ? await review.session.takeSummary() : undefined;
-  const findings = await review.gate.findings();
-  const line = `reflex: ${count(findings.length, "review finding")} still open. \`reflexkit findings\` lists them.`;
-  return [
-    await firstStartNotice(review.project),
-    summary !== undefined && addContext(summary),
-    findings.length > 0 && addContext(describeFindings(findings)),
-    findings.length > 0 && source !== "compact" && tellUser(line),
-    ...(await tellFailures(review)),
-  ];
+/** Gives back what a compaction has lost: the summary from before it, and open findings. */
+export async function restore(review: Review) {
+  const [summary, findings] = [await review.session.takeSummary(), await review.gate.findings()];
+  return [summary !== undefined && addContext(summary), findings.length > 0 && addContext(describeFindings(findings))];
 }
 
 export async function startTurn(review: Review, input: HookInput<"UserPromptSubmit">) {
   const { session } = review;
+  // First, since this write names the cause best when the state folder is at fault.
+  const earlier = await earlierFindings(review);
   await session.startTurn({ prompt: input.prompt, byPerson: isUserPrompt(input), cwd: input.cwd });
   // Results that came at the last Stop and were not worth continuing the turn for.
   const waiting = await session.undelivered();
   const taken = await session.confirmDelivery(waiting.map(({ id }) => id));
   return [
-    // The plugin or Codex may have been installed since the session started.
+    // Not at SessionStart, whose message only a terminal shows.
     await firstStartNotice(review.project),
+    ...earlier,
     ...waiting.filter(({ id }) => taken.includes(id)).map(({ text }) => addContext(text)),
     ...(await tellFailures(review)),
   ];
+}
+
+/** A session hears at its first prompt what earlier ones left open. At SessionStart that would delay every start. */
+async function earlierFindings({ state, gate }: Review) {
+  const findings = (await state.claim("first prompt")) ? await gate.findings() : [];
+  const line = `reflex: ${count(findings.length, "review finding")} still open. \`reflexkit findings\` lists them.`;
+  return findings.length > 0 ? [addContext(describeFindings(findings)), tellUser(line)] : [];
 }
 
 /** Work goes on in what may be another worktree. */

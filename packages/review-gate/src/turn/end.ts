@@ -30,8 +30,9 @@ export async function endTurn(
   await context.sessions.set(context.session, { roots, endedAt: context.clock.now() });
 }
 
-export const cancelWaitingReviews = ({ pace }: SessionContext) =>
-  pace.update((current) => ({ ...current, stops: current.stops + 1 }));
+export async function cancelWaitingReviews({ pace }: SessionContext): Promise<void> {
+  await pace.update((current) => ({ ...current, stops: current.stops + 1 }));
+}
 
 /** Sets the agent's work aside for the next turn, so that it is not mixed with what the user does until then. */
 export async function interrupt(context: SessionContext, { running, at }: Interruption = {}): Promise<void> {

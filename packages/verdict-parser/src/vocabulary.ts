@@ -5,8 +5,7 @@ const list = (words: string): readonly string[] => Object.freeze(words.split(/,\
 export const defaultWords: Words = Object.freeze({
   pass: list(`pass, passed, passes, lgtm, approve, approved, accept, accepted, ok, okay, ship it, patch is correct`),
   fail: list(`fail, failed, fails, reject, rejected, block, blocked, request changes, requesting changes,
-    changes requested, changes required, needs changes, needs work, needs attention, do not merge, not approved,
-    patch is incorrect`),
+    changes requested, changes required, needs changes, needs work, needs attention, do not merge, patch is incorrect`),
   uncertain: list(`uncertain, unsure, unclear, unknown, inconclusive, undetermined, undecided, cannot determine`),
   keys: list(`verdict, decision, conclusion, judgment, judgement, assessment, recommendation, overall, review,
     overall correctness, result, status, outcome, answer, summary, rating, grade, evaluation, gate, tl;dr,

@@ -19,12 +19,7 @@ interface Position {
 const openingLines = 5;
 const closingLines = 3;
 /** A line of a diff, which only looks like a list item. */
-const diffLine = /^[+-] ?\w+ = |^\+ ?[A-Z]+$/;
-/** "❌ PASS" may be a choice that was crossed out. */
-const opposingMark: Partial<Record<Claim["says"], RegExp>> = {
-  PASS: /^\W*[❌✗✘🚫⛔]\W*\w+\W*$|^\W*\w+\W*[❌✗✘🚫⛔]\W*$/u,
-  FAIL: /^\W*[✅✓✔]\W*\w+\W*$|^\W*\w+\W*[✅✓✔]\W*$/u,
-};
+const diffLine = /^[+-] ?\w+ = /;
 const markedWord = /^\W{0,12}(?:<\w+>)?[A-Za-z]{2,}(?:\]|\*\*|__|<\/)/;
 
 /** The claims of the line at `index`, weighed by their form and position. */
@@ -59,9 +54,7 @@ export function lineClaims(places: Place[], index: number, vocabulary: Vocabular
     if (opensLegend && statement.form === "word" && !statement.alone) return [];
     if (statement.form !== "key" && (isIndented || isUnderCheck || (statement.everyday && isUnfinished))) return [];
     const weight = weigh(statement, position);
-    const says =
-      statement.alone && opposingMark[statement.says]?.test(block.text.slice(0, 40)) ? "hedged" : statement.says;
-    return weight ? [{ says, weight, evidence: block.text.trim() }] : [];
+    return weight ? [{ says: statement.says, weight, evidence: block.text.trim() }] : [];
   });
 }
 

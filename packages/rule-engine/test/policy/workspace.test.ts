@@ -92,6 +92,15 @@ describe("the project's boundary", () => {
     expect(await isReadRejected("/work/w/src/private/a.ts", policy)).toBe(true);
   });
 
+  it("judges a link by its target, unless the caller resolves links itself", async () => {
+    const policy = await policyWith(undefined, {
+      tree: { [`${APP}/.env`]: "", [`${APP}/notes`]: { link: `${APP}/.env` } },
+    });
+    expect(await isReadRejected("notes", policy)).toBe(true);
+    expect(await isReadRejected("notes", policy, { followLinks: false })).toBe(false);
+    expect(await isReadRejected(".env", policy, { followLinks: false })).toBe(true);
+  });
+
   it("does not follow the agent into another repository", async () => {
     const policy = await policyWith(undefined, { tree: { "/work/other/.git/HEAD": "" } });
     expect(await fired({ ...bash("rm -rf src"), cwd: "/work/other" }, policy)).toEqual(["files/delete-outside"]);

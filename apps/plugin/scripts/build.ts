@@ -10,7 +10,7 @@ const GENERATED = ["dist", "hooks"];
 const plugin = join(import.meta.dirname, "..");
 const { check, out } = parseArgs({ options: { check: { type: "boolean" }, out: { type: "string" } } }).values;
 
-// Always at the same depth, since the names of chunks depend on the relative paths of their sources.
+// Built aside, so that a failure or a check leaves the committed bundle alone.
 const staging = mkdtempSync(join(plugin, ".build-"));
 try {
   await generate(staging);

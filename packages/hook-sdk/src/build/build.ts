@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Entry } from "../protocol/entries.ts";
-import { bundle, type EsbuildOptions, type Metafile, portablePath, scriptName } from "./bundle.ts";
+import { bundle, type EsbuildOptions, type Metafile, mergeMetafiles, portablePath, scriptName } from "./bundle.ts";
 import { mergeSettings, writeHooksFile } from "./install.ts";
 import { type Manifest, nodeCommand, toManifest } from "./manifest.ts";
 import { buildMod, type InProcessOptions } from "./mod.ts";
@@ -21,11 +21,9 @@ export interface BuildOptions {
   bundle?: boolean;
   /** With `false`, the manifest is only returned. */
   install?: boolean;
-  /** Keeps what is loaded by `import()` in files of its own, so that other events do not pay for it. */
-  splitting?: boolean;
   /**
-   * By default, this package's own compiled code is kept between runs, in the user's cache folder. With `true`, Node 22
-   * and later keep all of a plugin's instead, in its data folder, which suits a large one. With `false`, nothing is kept.
+   * By default, this package's own compiled code is kept between runs. With `true` all of the bundle's is, which suits
+   * a large one that leaves no package external. With `false`, nothing is kept.
    */
   compileCache?: boolean;
   /** Also builds a plugin's hooks as a mod, which answers inside Claude Code without starting Node. */
@@ -71,7 +69,7 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
 
   if (install && target === "plugin") await writeHooksFile(join(root, config), { modules, hooks: manifest });
   if (install && target === "project") await mergeSettings(join(root, config), manifest, location);
-  return { manifest, modules, script, config, metafile: metafile && metafiles.reduce(mergeMetafiles, metafile) };
+  return { manifest, modules, script, config, metafile: metafile && mergeMetafiles([metafile, ...metafiles]) };
 }
 
 /** Builds the mod from the main entry, or else from its own, whose commands then join the main entry's. */
@@ -89,11 +87,6 @@ async function addMod(options: BuildOptions & { root: string; outdir: string }, 
   for (const [event, groups] of Object.entries(main)) manifest[event] = [...(manifest[event] ?? []), ...groups];
   return { manifest, modules: own.modules, metafiles: own.metafile ? [own.metafile] : [] };
 }
-
-const mergeMetafiles = (a: Metafile, b: Metafile): Metafile => ({
-  inputs: { ...a.inputs, ...b.inputs },
-  outputs: { ...a.outputs, ...b.outputs },
-});
 
 /** Asks the finished program, which also proves that it starts. */
 function describe(root: string, script: string, entry: string): Entry[] {

@@ -1,13 +1,13 @@
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, relative, resolve, sep } from "node:path";
 import { divertStdout } from "../node/divert.ts";
-import { cachedRuntime } from "./cached-runtime.ts";
+import { asScript, codeName, toProgram } from "./cached-program.ts";
+import { cachedSdk } from "./cached-sdk.ts";
 
 export interface BundleOptions {
   root: string;
   entry: string;
   outdir: string;
-  splitting?: boolean;
   compileCache?: boolean;
   esbuild?: EsbuildOptions;
 }
@@ -26,67 +26,66 @@ export interface Metafile {
 }
 
 export const scriptName = "hooks.mjs";
-const mainName = "hooks.main.mjs";
-const chunkFolder = "chunks";
 
 // Bundled CommonJS packages still call `require` for Node's own modules. Most bundles never do, so it is made late.
 const requireShim = `const require = process.getBuiltinModule
-  ? (id) => process.getBuiltinModule("node:module").createRequire(import.meta.url)(id)
+  ? (id) => process.getBuiltinModule(id) ?? process.getBuiltinModule("node:module").createRequire(import.meta.url)(id)
   : (await import("node:module")).createRequire(import.meta.url);`;
-
-// Node caches only what is loaded after this call. The plugin's data folder, unlike the default, is private.
-// Each update of the plugin adds entries and Node removes none, so the cache starts afresh every week.
-const launcher = `const data = process.env.CLAUDE_PLUGIN_DATA;
-const fs = process.getBuiltinModule?.("node:fs");
-if (data && fs) {
-  const cache = \`\${data}/compile-cache\`;
-  try {
-    if (Date.now() - fs.statSync(cache).mtimeMs > 7 * 86_400_000) fs.rmSync(cache, { recursive: true });
-  } catch {}
-  process.getBuiltinModule("node:module").enableCompileCache?.(cache);
-}
-await import("./${mainName}");
-`;
 
 /**
  * Bundles the entry into `outdir/hooks.mjs`, a program that needs nothing but Node. Sessions that are open run that
  * file on their next event, so the former one is put back if `verify` throws.
  */
 export async function bundle<T>(options: BundleOptions, verify: () => T): Promise<{ metafile: Metafile; verified: T }> {
-  const { root, entry, outdir, splitting = false, compileCache } = options;
+  const { root, entry, outdir, compileCache } = options;
   const { entryPoints, plugins = [], banner, ...overrides }: import("esbuild").BuildOptions = options.esbuild ?? {};
   const { build } = await loadEsbuild();
   const entryPath = resolve(root, entry);
-  const runtime = compileCache === undefined ? [cachedRuntime(dirname(entryPath))] : [];
-  const restore = await backUp([scriptName, mainName].map((name) => resolve(root, outdir, name)));
-  const { metafile } = await build({
+  const preamble = [banner?.js, requireShim].filter(Boolean).join("\n");
+  const common = {
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
     logLevel: "silent",
     ...overrides,
     absWorkingDir: root,
-    entryPoints: { ...(entryPoints as object), [compileCache ? "hooks.main" : "hooks"]: "reflexkit:main" },
     outdir,
     bundle: true,
     format: "esm",
     outExtension: { ".js": ".mjs" },
-    splitting,
-    chunkNames: `${chunkFolder}/[name]-[hash]`,
-    banner: { js: [banner?.js, requireShim].filter(Boolean).join("\n") },
+    banner: { js: preamble },
     metafile: true,
-    plugins: [entryPlugin(entryPath), mainPlugin(entryPath), ...runtime, ...plugins],
-  });
-  if (compileCache) await writeFile(resolve(root, outdir, scriptName), launcher);
+    plugins,
+  } satisfies import("esbuild").BuildOptions;
+  const sdk = compileCache === undefined ? [cachedSdk(dirname(entryPath))] : [];
+  const hooks = {
+    ...common,
+    entryPoints: { hooks: "reflexkit:main" },
+    plugins: [entryPlugin(entryPath), mainPlugin(entryPath), ...sdk, ...plugins],
+  };
+
+  const [script, codeFile] = [resolve(root, outdir, scriptName), resolve(root, outdir, codeName)];
+  const restore = await backUp([script, codeFile]);
+  const others = entryPoints ? [await build({ ...common, entryPoints })] : [];
+  const main = await build({ ...(compileCache ? asScript({ ...hooks, banner }) : hooks), metafile: true });
+  if (compileCache) {
+    const cacheName = portablePath(root, outdir).replace(/\W/g, "-");
+    const { code, launcher } = toProgram(await readFile(script, "utf8"), preamble, cacheName);
+    await writeFile(codeFile, code);
+    await writeFile(script, launcher);
+  }
   try {
-    const verified = verify();
-    await removeStaleChunks(root, outdir, metafile);
-    return { metafile, verified };
+    return { metafile: mergeMetafiles([main, ...others].map(({ metafile }) => metafile)), verified: verify() };
   } catch (error) {
     await restore();
     throw error;
   }
 }
+
+export const mergeMetafiles = (all: Metafile[]): Metafile => ({
+  inputs: Object.assign({}, ...all.map(({ inputs }) => inputs)),
+  outputs: Object.assign({}, ...all.map(({ outputs }) => outputs)),
+});
 
 async function backUp(paths: string[]): Promise<() => Promise<unknown>> {
   const saved = await Promise.all(paths.map(async (path) => ({ path, bytes: await readFile(path).catch(() => null) })));
@@ -133,12 +132,4 @@ function mainPlugin(entry: string): import("esbuild").Plugin {
       }));
     },
   };
-}
-
-async function removeStaleChunks(root: string, outdir: string, { outputs }: Metafile): Promise<void> {
-  const folder = resolve(root, outdir, chunkFolder);
-  for (const name of await readdir(folder).catch(() => [])) {
-    const path = join(folder, name);
-    if (/-[A-Z2-7]{8}\.mjs$/.test(name) && !(portablePath(root, path) in outputs)) await rm(path);
-  }
 }

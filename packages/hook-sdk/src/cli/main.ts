@@ -15,7 +15,7 @@ Commands:
 Options:
   --plugin          init, build: make a plugin, instead of using .claude/settings.json
   --outdir <folder> build: where the bundle goes
-  --split           build: keep what import() loads in files of its own
+  --cache-all       build: keep all compiled code between runs, for a large bundle
   --in-process      build --plugin: also run the hooks inside Claude Code, as a mod
   --no-bundle       build: register the entry itself, which must call serve()
   --print           build: print the settings block instead of writing it
@@ -25,7 +25,7 @@ const flag = { type: "boolean" } as const;
 const options = {
   plugin: flag,
   outdir: { type: "string" },
-  split: flag,
+  "cache-all": flag,
   "in-process": flag,
   "no-bundle": flag,
   print: flag,
@@ -51,7 +51,7 @@ async function main(): Promise<number> {
     entry: paths[0] ?? defaultEntry,
     target: values.plugin ? "plugin" : "project",
     outdir: values.outdir,
-    splitting: values.split,
+    compileCache: values["cache-all"],
     inProcess: values["in-process"],
     bundle: !values["no-bundle"],
     install: !values.print,

@@ -1,6 +1,6 @@
-import { readdirSync, rmSync, statSync, truncateSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { build } from "../../src/build/index.ts";
 import { buildInput } from "../../src/testing/index.ts";
 import { hookModule, project } from "../support/project.ts";
@@ -58,32 +58,64 @@ test.each([
   expect(reasonOf(node([script], call))).toBe("No.");
 });
 
-test("the compiled code is cached privately, and a cache that is damaged or cannot be written changes nothing", async () => {
-  const { cwd, home, node, write } = start();
-  const { script } = await build({ root: cwd, entry });
-  const folder = join(home, ".cache/reflexkit");
-  expect(reasonOf(node([script], call))).toBe("No.");
-  const [name, ...others] = readdirSync(folder);
-  const { mode, size, ino } = statSync(join(folder, name));
-  expect([mode & 0o777, others]).toEqual([0o600, []]);
-  expect(reasonOf(node([script], call))).toBe("No.");
-  expect(statSync(join(folder, name)).ino).toBe(ino);
+describe.each([undefined, true])("with compileCache %s", (compileCache) => {
+  const lazy = `.on("Stop", async () => tellUser((await import("node:path")).basename(import.meta.url)))`;
+  const stop = JSON.stringify(buildInput("Stop"));
 
-  truncateSync(join(folder, name), Math.floor(size / 2));
-  expect(reasonOf(node([script], call))).toBe("No.");
-  expect(statSync(join(folder, name)).size).toBeGreaterThan(size / 2);
-
-  write({ file: "" });
-  for (const XDG_CACHE_HOME of [join(cwd, "file"), "relative"]) {
-    expect(reasonOf(node([script], call, { XDG_CACHE_HOME }))).toBe("No.");
+  async function built() {
+    const sandbox = start(`export default ${guard}${lazy};`, {
+      "always.cjs": "Math.random = () => 0;",
+      "never.cjs": "Math.random = () => 1;",
+    });
+    const rebuild = () => build({ root: sandbox.cwd, entry, compileCache });
+    const { script } = await rebuild();
+    const folder = join(sandbox.home, ".cache/reflexkit");
+    const run = (input = call, env = {}, first = "never") => sandbox.node(["-r", `./${first}.cjs`, script], input, env);
+    return { ...sandbox, script, folder, run, rebuild, cache: () => join(folder, readdirSync(folder)[0]) };
   }
-  expect(readdirSync(cwd)).not.toContain("relative");
-});
 
-test("a bundle runs on a Node from before process.getBuiltinModule", async () => {
-  const { cwd, node } = start(undefined, { "old.cjs": "delete process.getBuiltinModule;" });
-  const { script } = await build({ root: cwd, entry });
-  expect(reasonOf(node(["--require", "./old.cjs", script], call))).toBe("No.");
+  test("compiled code is kept privately, and grows by what later events compile", async () => {
+    const { folder, run, cache } = await built();
+    expect(reasonOf(run())).toBe("No.");
+    const { mode, size, ino } = statSync(cache());
+    expect([mode & 0o777, readdirSync(folder).length]).toEqual([0o600, 1]);
+    expect(run(stop).stdout).toBe('{"systemMessage":"hooks.mjs"}\n');
+    expect(statSync(cache()).ino).toBe(ino);
+    run(JSON.stringify({ ...buildInput("Stop"), cwd: 1 }), {}, "always");
+    expect(statSync(cache()).size).toBeGreaterThan(size);
+  });
+
+  test("a cache that is cut, has one wrong byte or cannot be written changes nothing", async () => {
+    const { cwd, run, cache, write } = await built();
+    run();
+    const whole = readFileSync(cache());
+    const middle = whole.length >> 2;
+    for (const damaged of [whole.subarray(0, whole.length >> 1), whole.with(middle, whole[middle] ^ 255)]) {
+      writeFileSync(cache(), damaged);
+      expect(reasonOf(run())).toBe("No.");
+      expect(readFileSync(cache()).equals(damaged)).toBe(false);
+    }
+    write({ file: "" });
+    for (const XDG_CACHE_HOME of [join(cwd, "file"), "relative"]) {
+      expect(reasonOf(run(call, { XDG_CACHE_HOME }))).toBe("No.");
+    }
+    expect(readdirSync(cwd)).not.toContain("relative");
+  });
+
+  test("new code of the same length never runs as the old, and takes the old cache's place", async () => {
+    const { folder, run, read, write, rebuild } = await built();
+    run();
+    write({ [entry]: read(entry).replace("No.", "Na.") });
+    await rebuild();
+    expect([reasonOf(run()), readdirSync(folder).length]).toEqual(["Na.", 1]);
+  });
+
+  test("the bundle runs on a Node from before process.getBuiltinModule", async () => {
+    const { run, write } = await built();
+    write({ "old.cjs": "delete process.getBuiltinModule;" });
+    expect(reasonOf(run(call, {}, "old"))).toBe("No.");
+    expect(run(stop, {}, "old").stdout).toBe('{"systemMessage":"hooks.mjs"}\n');
+  });
 });
 
 test("the output is the same from any folder, and holds no path of it", async () => {
@@ -93,25 +125,17 @@ test("the output is the same from any folder, and holds no path of it", async ()
   expect(one.read("dist/hooks.mjs") + one.read("hooks/hooks.json")).not.toContain(one.root);
 });
 
-test("with splitting, lazy code stays out of other events' processes, and old chunks go", async () => {
-  const lazy = (word) => ({ "lazy.mjs": `export const run = () => "${word}";` });
-  const { cwd, node, read, write } = start(
-    `export default ${guard}.on("Stop", async () => tellUser((await import("./lazy.mjs")).run()));`,
-    { ...lazy("first"), "dist/chunks/mine.mjs": "", "cli.mjs": 'console.log("a tool");' },
-  );
-  const options = { root: cwd, entry, target: "plugin", splitting: true, esbuild: { entryPoints: { cli: "cli.mjs" } } };
-  await build(options);
-  write(lazy("walrus"));
-  const { metafile } = await build(options);
-
-  const chunks = readdirSync(join(cwd, "dist/chunks")).filter((name) => /^(lazy|mine)/.test(name));
-  expect(chunks).toEqual([expect.stringMatching(/^lazy-/), "mine.mjs"]);
-  expect(read("dist/hooks.mjs")).not.toContain("walrus");
-  expect(Object.keys(metafile.inputs)).toContain("lazy.mjs");
+test("code behind import() runs only for its own event, and more programs are bundled beside the hooks", async () => {
+  const { cwd, node } = start(`export default ${guard}.on("Stop", async () => void (await import("./lazy.mjs")));`, {
+    "lazy.mjs": 'console.error("loaded");',
+    "cli.mjs": 'console.log("a tool");',
+  });
+  const esbuild = { entryPoints: { cli: "cli.mjs" } };
+  const { metafile } = await build({ root: cwd, entry, target: "plugin", compileCache: true, esbuild });
+  expect(Object.keys(metafile.inputs)).toEqual(expect.arrayContaining(["lazy.mjs", "cli.mjs"]));
   expect(node(["dist/cli.mjs"]).stdout).toBe("a tool\n");
-  expect(node(["dist/hooks.mjs"], JSON.stringify(buildInput("Stop"))).stdout).toBe('{"systemMessage":"walrus"}\n');
-  rmSync(join(cwd, "dist/chunks", chunks[0]));
-  expect(reasonOf(node(["dist/hooks.mjs"], call))).toBe("No.");
+  expect(node(["dist/hooks.mjs"], call).stderr).toBe("");
+  expect(node(["dist/hooks.mjs"], JSON.stringify(buildInput("Stop"))).stderr).toBe("loaded\n");
 });
 
 test("building again replaces only its own hooks in the settings, and keeps their indentation", async () => {
@@ -149,17 +173,4 @@ test.each([
   write({ [entry]: hookModule(source) });
   await expect(build({ root: cwd, entry })).rejects.toThrow(message);
   expect(node([script], call)).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') });
-});
-
-test("a plugin's compile cache starts afresh after a week, so that updates do not pile up in it", async () => {
-  const { cwd, node, write, exists } = start();
-  const { script } = await build({ root: cwd, entry, target: "plugin", compileCache: true });
-  const keeps = (days) => {
-    const then = new Date(Date.now() - days * 86_400_000);
-    write({ "data/compile-cache/earlier-version": "" });
-    utimesSync(join(cwd, "data/compile-cache"), then, then);
-    expect(reasonOf(node([script], call, { CLAUDE_PLUGIN_DATA: join(cwd, "data") }))).toBe("No.");
-    return exists("data/compile-cache/earlier-version");
-  };
-  expect([keeps(6), keeps(8)]).toEqual([true, false]);
 });

@@ -185,7 +185,7 @@ test("a hook that fails closed refuses the call when its process dies", async ()
 test.each(["personal", "managed", "mods-off"])("a plugin with an awkward path works on a %s host", async (mode) => {
   const hooks = `export default createHooks().on("PreToolUse", () => deny("From the plugin."));`;
   const sandbox = project({ "hook.mjs": hookModule(hooks) }, { name: `it's a "$plugin" \`ü\`` });
-  await build({ root: sandbox.cwd, entry: "hook.mjs", target: "plugin", splitting: true, compileCache: true });
+  await build({ root: sandbox.cwd, entry: "hook.mjs", target: "plugin", compileCache: true });
   sandbox.write({ ".claude-plugin/plugin.json": '{ "name": "awkward" }' });
   const { told } = await runClaude({ sandbox, mode, plugins: [sandbox.cwd], script: [bash("touch marker")] });
   expect(told[1]).toContain("From the plugin.");

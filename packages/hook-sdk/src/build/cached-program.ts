@@ -1,0 +1,34 @@
+import { isBuiltin } from "node:module";
+import type { BuildOptions, Plugin } from "esbuild";
+import { loadScript, toScript } from "./code-cache.ts";
+
+export const codeName = "hooks.code.js";
+
+/** A script cannot import, so Node's own modules are required. That also loads less of them. */
+const requireBuiltins: Plugin = {
+  name: "reflexkit-builtins",
+  setup(build) {
+    build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
+      isBuiltin(path) && kind !== "require-call" ? { path, namespace: "builtin" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+/** Changes a build so that its whole output can become a cached script. */
+export const asScript = (options: BuildOptions): BuildOptions => ({
+  ...options,
+  define: { ...options.define, "import.meta": "importMeta" },
+  plugins: [requireBuiltins, ...(options.plugins ?? [])],
+});
+
+/** The code of such a build, and the module that starts it. `preamble` defines `require`. */
+export const toProgram = (code: string, preamble: string, cacheName: string) => ({
+  code: toScript(code, "require, importMeta"),
+  launcher: `${preamble}
+const source = require("node:fs").readFileSync(new URL("${codeName}", import.meta.url), "utf8");
+await (${loadScript})(source, ${JSON.stringify(cacheName)})(require, import.meta);
+`,
+});

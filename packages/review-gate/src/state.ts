@@ -31,9 +31,9 @@ export interface Baseline {
   reflog: number;
   stashes: string[];
   worktrees: string[];
-  /** Each uncommitted file with its version, or with an empty one if there were too many to read. */
+  /** Each uncommitted file with its version, or with an empty one if there were too many to copy. */
   dirty: [string, string][];
-  /** The snapshot that holds the outlines of those that were read but not copied. */
+  /** The snapshot that holds the outlines of files that were not copied. */
   outlines?: string;
 }
 

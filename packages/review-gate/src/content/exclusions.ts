@@ -3,7 +3,8 @@ import picomatch from "picomatch/posix.js";
 import type { Context } from "../context.ts";
 import { gitFields } from "../git/git.ts";
 import { within } from "../paths.ts";
-import { ABSENT, type Content } from "./content.ts";
+import { ABSENT, type Content, statOf } from "./content.ts";
+import { isWithheld } from "./screen.ts";
 
 const LOCK_FILE =
   /(^|\/)(npm-shrinkwrap\.json|go(\.work)?\.sum|Package\.resolved|[^/]+[-.]lock\.(json|ya?ml|hcl)|[^/]+\.(lock|lockb|lockfile))$/;
@@ -14,6 +15,15 @@ const GENERATED_MARK =
 
 /** Leaves out ignored, generated and lock files by name, given from `root`. */
 export async function reviewable(context: Context, root: string, names: string[], inGit: boolean): Promise<string[]> {
+  const kept = new Set(await notExcluded(context, root, names, inGit));
+  // A withheld file that is gone may have been moved, so the screen must learn what it held.
+  for (const name of names.filter((other) => !kept.has(other) && !statOf(join(root, other)))) {
+    if (await isWithheld(context, join(root, name))) kept.add(name);
+  }
+  return [...kept];
+}
+
+async function notExcluded(context: Context, root: string, names: string[], inGit: boolean): Promise<string[]> {
   const globs = context.settings.ignore
     .map((glob) => glob.replace(/^\.?\/|\/$/g, ""))
     .filter(Boolean)

@@ -12,6 +12,9 @@ const MIN_LINE_LENGTH = 6;
 const TELLING_LINE_LENGTH = 40;
 const MAX_STORED_LINES = 200;
 const MAX_STORED_PRINTS = 50;
+/** What a line gains when it is commented out, exported, numbered or put in a patch. */
+const LINE_PREFIX = /^(?:\s*\d+[\t:])?[\s#/*>+-]*(?:export |ENV )?/;
+const USUAL_PASSWORD = /^(?:password|postgres|postgresql|changeme|localhost|rabbitmq|development)$/i;
 const SECRET_ASSIGNMENT =
   /(?:key|token|secret|pass|pwd|credential|auth)\w{0,40}["']?[ \t]*[=:][ \t]*["']?([^\s"',]{8,})/gi;
 
@@ -21,6 +24,8 @@ export class Screen {
   readonly #prints = new Map<string, Print>();
   readonly #printsByLine = new Map<number, Print[]>();
   readonly #values = new Set<string>();
+  /** Values that are struck only where they are a whole string. */
+  readonly #literals = new Set<string>();
   /** The withheld texts that were learnt from files. */
   readonly texts: string[] = [];
 
@@ -37,12 +42,8 @@ export class Screen {
     return screen;
   }
 
-  async withholds(path: string): Promise<boolean> {
-    try {
-      return isSecretsFile(path) || !(await (this.#context.mayBeSent?.(path) ?? true));
-    } catch {
-      return true;
-    }
+  withholds(path: string): Promise<boolean> {
+    return isWithheld(this.#context, path);
   }
 
   async withheldAmong(paths: Iterable<string>): Promise<string[]> {
@@ -58,9 +59,10 @@ export class Screen {
     this.#add(print);
     this.texts.push(text);
     if (!isSecretsFile(path)) return [print];
-    for (const [, value = ""] of text.matchAll(SECRET_ASSIGNMENT)) {
-      // A word such as "postgres" would be struck from ordinary code.
+    for (const [assignment, value = ""] of text.matchAll(SECRET_ASSIGNMENT)) {
       if (/\d/.test(value) || value.length >= 16) this.#values.add(value);
+      // A plain word may also be a name in ordinary code.
+      else if (/^(?:pass|pwd|secret)/i.test(assignment) && !USUAL_PASSWORD.test(value)) this.#literals.add(value);
     }
     return [print];
   }
@@ -99,10 +101,11 @@ export class Screen {
     const isStruck = (line: string) =>
       line.length < TELLING_LINE_LENGTH ? struck.has(hashLine(line)) : this.#printsByLine.has(hashLine(line));
     let result = maskSecrets(
-      shared.size === 0 ? text : text.replace(/.+/g, (line) => (isStruck(line.trim()) ? WITHHELD : line)),
+      shared.size === 0 ? text : text.replace(/.+/g, (line) => (isStruck(bare(line)) ? WITHHELD : line)),
     );
     for (const value of this.#values) result = result.replaceAll(value, WITHHELD);
-    return result;
+    if (this.#literals.size === 0) return result;
+    return result.replace(/(?<=["'`])[^\s"'`]{8,15}(?=["'`])/g, (word) => (this.#literals.has(word) ? WITHHELD : word));
   }
 
   #add(print: Print): void {
@@ -125,8 +128,18 @@ export class Screen {
   }
 }
 
+export async function isWithheld({ mayBeSent }: Context, path: string): Promise<boolean> {
+  try {
+    return isSecretsFile(path) || !(await (mayBeSent?.(path) ?? true));
+  } catch {
+    return true;
+  }
+}
+
 const lineHashes = (text: string): number[] =>
   (text.match(/.+/g) ?? [])
-    .map((line) => line.trim())
+    .map(bare)
     .filter((line) => line.length >= MIN_LINE_LENGTH)
     .map(hashLine);
+
+const bare = (line: string): string => line.replace(LINE_PREFIX, "").trimEnd();

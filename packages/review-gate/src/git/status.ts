@@ -8,6 +8,8 @@ export interface Status {
   /** Ignored files, without those in an ignored folder. */
   ignored: string[];
   ignoredFolders: string[];
+  /** Repositories inside this one that are no submodules. */
+  repositories: string[];
 }
 
 /** How many fields come before the path, by the kind of entry. */
@@ -18,7 +20,7 @@ export async function statusOf(root: string): Promise<Status> {
   const entries = await gitFields(root, ["status", "--porcelain=v2", "-z", "--untracked-files=all", ...flags], {
     config: await filtersOff(root),
   });
-  const status: Status = { dirty: [], ignored: [], ignoredFolders: [] };
+  const status: Status = { dirty: [], ignored: [], ignoredFolders: [], repositories: [] };
   for (const entry of entries) {
     status.head ??= /^# branch\.oid (\w+)$/.exec(entry)?.[1];
     const skipped = FIELDS_BEFORE_PATH[entry.charAt(0)];
@@ -26,7 +28,7 @@ export async function statusOf(root: string): Promise<Status> {
     const name = entry.split(" ").slice(skipped).join(" ");
     const isFolder = name.endsWith("/");
     if (entry.startsWith("!")) status[isFolder ? "ignoredFolders" : "ignored"].push(name);
-    else if (!isFolder) status.dirty.push(name);
+    else status[isFolder ? "repositories" : "dirty"].push(name);
   }
   return status;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ABSENT, fromText, MAX_FILE_BYTES, readContent, statOf } from "../content/content.ts";
+import { fromText, MAX_FILE_BYTES, readContent, statOf } from "../content/content.ts";
 import { walk } from "../content/listing.ts";
 import { type Outline, outlineOf } from "../content/outline.ts";
 import { Screen } from "../content/screen.ts";
@@ -12,7 +12,7 @@ import type { Baseline } from "../state.ts";
 
 // The user waits for this before every turn, so all of it is bounded.
 const MAX_COPIED = { files: 200, bytes: MAX_FILE_BYTES };
-const MAX_OUTLINED = { files: 2000, bytes: 4 * MAX_FILE_BYTES };
+const MAX_OUTLINED = { files: 1000, bytes: 4 * MAX_FILE_BYTES };
 export const MAX_LISTED_FILES = 12_000;
 export const MAX_WALKED_AT_START = 1000;
 
@@ -34,16 +34,14 @@ export async function takeBaseline(context: Context, checkout: Checkout): Promis
   const outlines: [string, Outline][] = [];
   for (const name of names.slice(0, MAX_COPIED.files + MAX_OUTLINED.files)) {
     const path = join(root, name);
-    const size = statOf(path)?.size;
-    if (size === undefined) dirty.set(name, ABSENT.version);
-    else if (toCopy(size)) {
+    const size = statOf(path)?.size ?? 0;
+    if (toCopy(size)) {
       const content = readContent(path);
       dirty.set(name, content.version);
       if (!(await screen.withholds(path))) context.snapshots.save(content, screen.clean);
     } else if (size <= MAX_FILE_BYTES && toOutline(size)) {
       const content = readContent(path);
-      dirty.set(name, content.version);
-      if (!content.opaque) outlines.push([name, outlineOf(content)]);
+      if (content.text) outlines.push([name, outlineOf(content)]);
     }
   }
   const outlined = outlines.length > 0 ? fromText(JSON.stringify(outlines)) : undefined;

@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { type Change, type Survey, withinLimits } from "../content/change.ts";
 import { type Content, readContent, statOf } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
@@ -27,8 +27,12 @@ export async function changesSince(
   const dirty = new Map(baseline.dirty);
   const isUntouched = (name: string) => readContent(join(root, name)).version === dirty.get(name);
   const suspects = touchedAmong(status.dirty, checkout, baseline);
+  const nested = status.repositories
+    .map((name) => resolve(root, name))
+    .filter((path) => (statOf(join(path, ".git", "HEAD"))?.mtimeMs ?? 0) >= baseline.at)
+    .map((path) => ({ path, reason: "a new repository, of which only tool edits are seen" }));
   // Most turns change nothing, and then git need not be asked for more.
-  if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: [] };
+  if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: nested };
 
   const history = await historySince(checkout, baseline, status);
   const edited = new Map(edits.map((edit) => [within(root, edit.path) ?? "", edit]));
@@ -59,7 +63,7 @@ export async function changesSince(
   });
 
   await absorbArrivals(root, history, changes, edits);
-  return { changes, gaps };
+  return { changes, gaps: [...nested, ...gaps] };
 }
 
 async function readShelved(root: string, history: History, names: string[]): Promise<Map<string, Content>> {
@@ -72,7 +76,7 @@ async function readShelved(root: string, history: History, names: string[]): Pro
   return contents;
 }
 
-/** Git knows which committed files have changed. For files that the baseline did not read, their times tell. */
+/** Git knows which committed files have changed. For files that the baseline has no copy of, their times tell. */
 function touchedAmong(names: string[], checkout: Checkout, baseline: Baseline): string[] {
   const dirty = new Map(baseline.dirty);
   const stat = (name: string) => statOf(join(checkout.root, name));

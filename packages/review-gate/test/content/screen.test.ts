@@ -27,6 +27,10 @@ test.each([
   ["linked", "ln -s .env notes.txt"],
   ["hard-linked", "ln .env notes.txt"],
   ["appended to a source file", "cat .env >> a.ts"],
+  ["commented out", "sed 's/^/# /' .env >> a.ts"],
+  ["exported", "sed 's/^/export /' .env >> a.ts"],
+  ["put in a patch", "diff -u /dev/null .env >> a.ts || true"],
+  ["numbered", "cat -n .env >> a.ts"],
   ["quoted in part", "grep REGION .env >> a.ts"],
 ])("a secrets file that is %s stays private, tracked or ignored, in this turn and the next", async (_, command) => {
   for (const ignore of [".env\n", "none\n"]) {
@@ -122,6 +126,22 @@ test("a few long lines of a file that the caller withholds are struck from anoth
   p.sh("head -2 private.csv >> a.ts");
   await p.stop();
   expect(p.sent()).toEqual({ "a.ts": ["+[withheld]", "+[withheld]"] });
+});
+
+test("a withheld file that is moved out of a folder that is never reviewed stays private", async () => {
+  const p = project({ "docs/prod.env": ENV }, { settings: { ignore: ["docs"] } });
+  await p.start();
+  p.sh("git mv docs/prod.env notes.txt");
+  await p.stop();
+  expect(p.prompts).toEqual([]);
+});
+
+test("a password that is a plain word is struck where it is a string, unless it is a usual one", async () => {
+  const p = project({ ".env": "DB_PASSWORD=quincetree\nTEST_PASSWORD=postgres\n" });
+  await p.start();
+  p.write("a.ts", 'connect("postgres", "quincetree");\n');
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ['+connect("postgres", "[withheld]");'] });
 });
 
 test("secrets are masked in diffs, requests, instructions and state, and ordinary code is not", async () => {

@@ -72,6 +72,16 @@ test("a revert of the user's commit is the agent's work", async () => {
   expect(p.sent()).toEqual({ "a.ts": ["-user", "+one"] });
 });
 
+test("a repository that a shell makes inside this one is named as not covered, and an older one is not", async () => {
+  const p = project();
+  p.sh("git init -q old; touch -t 202001010000 old/.git/HEAD");
+  await p.start();
+  p.sh("echo two > a.ts; git init -q web; echo one > web/b.ts");
+  expect((await p.stop()).forUser).toBe(
+    "Review: UNCERTAIN (1 file). Not covered: web (a new repository, of which only tool edits are seen).",
+  );
+});
+
 test("stashing the user's work is no change", async () => {
   const p = project();
   p.sh("echo user > a.ts; echo user > new.ts");

@@ -241,10 +241,10 @@ describe("a turn's changes", () => {
 
   test("among more uncommitted files than are copied, only the agent's are reviewed", async () => {
     const p = project();
-    for (let index = 100; index < 400; index++) p.write(`many/${index}.ts`, `user ${index}\n`);
+    for (let index = 100; index < 2400; index++) p.write(`many/${index}.ts`, `user ${index}\n`);
     await p.start();
     await p.edit("many/399.ts", "user 399\nagent\n");
-    await p.stop();
+    expect((await p.stop()).notCovered).toEqual([]);
     expect(p.sent()).toEqual({ "many/399.ts": ["+agent"] });
   });
 

@@ -21,14 +21,22 @@ const requireBuiltins: Plugin = {
 export const asScript = (options: BuildOptions): BuildOptions => ({
   ...options,
   define: { ...options.define, "import.meta": "importMeta" },
+  // For `toAscii`: esbuild leaves the text of a tagged template as it is.
+  supported: { ...options.supported, "template-literal": false },
   plugins: [requireBuiltins, ...(options.plugins ?? [])],
 });
 
 /** The code of such a build, and the module that starts it. `preamble` defines `require`. */
 export const toProgram = (code: string, preamble: string, cacheName: string) => ({
-  code: toScript(code, "require, importMeta"),
+  code: toScript(toAscii(code), "require, importMeta"),
   launcher: `${preamble}
 const source = require("node:fs").readFileSync(new URL("${codeName}", import.meta.url), "utf8");
 await (${loadScript})(source, ${JSON.stringify(cacheName)})(require, import.meta);
 `,
 });
+
+/** One wider character makes Node take ten times as long to read the file. esbuild leaves them in regular expressions. */
+const toAscii = (code: string): string =>
+  code.replace(/\\[ -~]|\\?([\u0080-\uffff])/g, (text, wide?: string) =>
+    wide ? `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}` : text,
+  );

@@ -30,8 +30,13 @@ export async function serve(hooks: Hooks): Promise<void> {
   writeAll(1, stdout);
   writeAll(2, stderr && `${stderr}\n`);
   process.exitCode = exitCode || process.exitCode;
-  // The host waits for the process, and drops the answer of one that an open handle keeps alive for too long.
-  if (process.getActiveResourcesInfo().length > 0) setTimeout(() => process.exit(), 1000).unref();
+  setImmediate(leave);
+}
+
+/** The host waits for the process: for milliseconds while Node tidies up, and in vain if a handle stays open. */
+function leave(): void {
+  if (process.getActiveResourcesInfo().every((resource) => resource === "Immediate")) process.exit();
+  setTimeout(() => process.exit(), 1000).unref();
 }
 
 async function respond(hooks: Hooks, lane = ""): Promise<CommandOutput> {

@@ -110,6 +110,14 @@ describe.each([undefined, true])("with compileCache %s", (compileCache) => {
     expect([reasonOf(run()), readdirSync(folder).length]).toEqual(["Na.", 1]);
   });
 
+  test("text and patterns outside ASCII keep their meaning", async () => {
+    const text = String.raw`String.raw${"`é\\…`"} + [/^[…😀]$/u.test("😀"), /^\…\\é$/.test("…\\é")]`;
+    const { run, write, rebuild } = await built();
+    write({ [entry]: hookModule(`export default createHooks().on("PreToolUse", () => deny(${text}));`) });
+    await rebuild();
+    expect(reasonOf(run())).toBe("é\\…true,true");
+  });
+
   test("the bundle runs on a Node from before process.getBuiltinModule", async () => {
     const { run, write } = await built();
     write({ "old.cjs": "delete process.getBuiltinModule;" });

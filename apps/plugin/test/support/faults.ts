@@ -71,5 +71,7 @@ export async function expectTidy(sandbox) {
   await eventually(() => String(processes())).toBe("");
   const isOurs = (name) => /reflex|codex-client/.test(name) && statSync(join(TMPDIR, name)).size > 0;
   expect(readdirSync(TMPDIR).filter(isOurs)).toEqual([]);
-  expect(bytesIn(dataFolder(sandbox))).toBeLessThan(3_000_000);
+  // Each of the two programs may have its compiled code there, and a draft of it.
+  expect(filesIn(dataFolder(sandbox)).filter((file) => file.includes("compile-cache")).length).toBeLessThanOrEqual(4);
+  expect(bytesIn(dataFolder(sandbox))).toBeLessThan(12_000_000);
 }

@@ -37,7 +37,8 @@ export function loadScript(source: string, name: string): unknown {
   const known = script.cachedDataRejected === false ? (cachedData?.length ?? 0) : 0;
   if ((known === 0 || Math.random() < 1 / 8) && !process.argv.includes("--describe")) {
     process.once("exit", () => {
-      const draft = `${path}.${process.pid}`;
+      // One name, so that killed processes leave no pile. What two writers mix fails the comparison above.
+      const draft = `${path}.draft`;
       try {
         const compiled = script.createCachedData();
         if (compiled.length < known * 1.01) return;
@@ -47,7 +48,7 @@ export function loadScript(source: string, name: string): unknown {
         });
         fs.renameSync(draft, path);
       } catch {
-        if (fs.existsSync(draft)) fs.rmSync(draft);
+        if (fs.existsSync(draft)) fs.rmSync(draft, { force: true });
       }
     });
   }

@@ -21,7 +21,7 @@ try {
 }
 
 function install(target: string): void {
-  for (const name of out ? [...manifest.files, "package.json"] : GENERATED) {
+  for (const name of out ? [...manifest.files, "package.json", "README.md", "LICENSE"] : GENERATED) {
     const isGenerated = GENERATED.includes(name);
     if (isGenerated) rmSync(join(target, name), { recursive: true, force: true });
     cpSync(join(isGenerated ? staging : plugin, name), join(target, name), { recursive: true });

@@ -28,7 +28,7 @@ export const think = (thought) => ({
 });
 
 /** Fails a diff that adds `BUG(file)`, doubts one that adds `DOUBT`, and numbers everything that it says. */
-export function reviewer({ prompt, index }) {
+function reviewer({ prompt, index }) {
   const summary = `opinion-${index}.`;
   if (!prompt.includes('"verdict"')) return summary;
   const findings = [...prompt.matchAll(/^(?:\+| ).*BUG\((.+?)\)/gm)].map(([, file]) => ({

@@ -43,7 +43,7 @@ async function run(route: Route, input: Fields, earlier: Outcome, { host, signal
   const context: HookContext = {
     ...bareHost,
     ...host,
-    projectDir: host?.projectDir ?? String(input.cwd),
+    projectDir: host?.projectDir ?? (typeof input.cwd === "string" ? input.cwd : ""),
     earlier,
     get signal() {
       return abortable().signal;

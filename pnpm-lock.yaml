@@ -242,9 +242,6 @@ importers:
       publint:
         specifier: 0.3.25
         version: 0.3.25
-      tinybench:
-        specifier: ^6.2.6
-        version: 6.2.6
       tsup:
         specifier: 9.0.0
         version: 9.0.0(jiti@2.7.0)(postcss@8.5.35)(typescript@6.0.3)(yaml@2.9.1)

@@ -1,17 +1,25 @@
-import { Bench } from "tinybench";
-
 export type Row = Record<string, string | number>;
 
 /** Times each job warm, in this process, and prints its median with the process's peak memory so far. */
 export async function measure(title: string, jobs: Record<string, () => unknown>): Promise<void> {
   const rows: Row[] = [];
   for (const [name, job] of Object.entries(jobs)) {
-    const bench = new Bench({ time: 400, iterations: 5, warmupTime: 150, warmupIterations: 1, throws: true });
-    const [task] = await bench.add(name, job).run();
-    if (task?.result.state !== "completed") throw new Error(`${name} did not complete`);
-    rows.push({ Job: name, "Median ms": round(task.result.latency.p50), "Peak MB": peakMegabytes() });
+    await sample(job, 150, 1);
+    rows.push({ Job: name, "Median ms": round(median(await sample(job, 400, 5))), "Peak MB": peakMegabytes() });
   }
   printTable(title, rows);
+}
+
+/** The number of readings is capped, so that they do not show in the peak memory. */
+async function sample(job: () => unknown, forMs: number, atLeast: number): Promise<number[]> {
+  const readings: number[] = [];
+  const end = performance.now() + forMs;
+  while (readings.length < atLeast || (readings.length < 10_000 && performance.now() < end)) {
+    const start = performance.now();
+    await job();
+    readings.push(performance.now() - start);
+  }
+  return readings;
 }
 
 /** Runs the jobs in turn, `rounds` times, so that noise hits all alike. Each job returns its own reading. */

@@ -30,7 +30,13 @@ async function measureAt(label: string, scale: number): Promise<void> {
   const transcript_path = join(home, ".claude/projects", cwd.replace(/[^a-zA-Z0-9]/g, "-"), "session.jsonl");
   writeTranscript(transcript_path, cwd, 100 * scale);
   const data = join(home, ".claude/plugins/data/reflex-reflexkit");
-  const env = sandbox.env({ ...codex.env, HOME: home, CLAUDE_PLUGIN_DATA: data, CLAUDE_PROJECT_DIR: cwd });
+  const env = sandbox.env({
+    ...codex.env,
+    HOME: home,
+    CLAUDE_PLUGIN_ROOT: plugin,
+    CLAUDE_PLUGIN_DATA: data,
+    CLAUDE_PROJECT_DIR: cwd,
+  });
 
   const readings = new Map<string, { ms: number; mb: number }[]>();
   const run = async (name: string, args: string[], input = "") => {

@@ -45,6 +45,21 @@ describe("every command", () => {
     expect((await json(sandbox, args)).error).toContain(cause);
   });
 
+  test.each([
+    [{ TERM: "xterm-256color" }, true],
+    [{ TERM: "xterm-256color", NO_COLOR: "1" }, false],
+    [{ TERM: "dumb" }, false],
+  ])("on a terminal with %j has colour: %s", async (env, hasColour) => {
+    const sandbox = createProject({
+      files: {
+        "tty.cjs":
+          'Object.assign(process.stdout, { isTTY: true, hasColors: require("tty").WriteStream.prototype.hasColors });',
+      },
+    });
+    const { stdout } = await reflexkit(sandbox, ["check"], { env: { ...env, NODE_OPTIONS: "-r ./tty.cjs" } });
+    expect(stdout.includes("\u001b[32mNo problems.")).toBe(hasColour);
+  });
+
   test("shows escape codes in recorded text instead of sending them", async () => {
     const message = "a\u001b]0;title\u0007\u009b31m\u202eb";
     const sandbox = createProject({ settings: [{ ...usePnpm, message }] });

@@ -39,7 +39,8 @@ test.each(["hook-sdk", "session-store", "rule-engine", "verdict-parser"])(
 
 test.each(["guard", "review", "reflect"])("the plugin's %s imports no other feature, nor the wiring", (feature) => {
   const foreign = importsUnder(`apps/plugin/src/${feature}`).filter(
-    (path) => /^apps\/plugin\/src\/(?:guard|review|reflect|cli|plugin)\b/.test(path) && !path.includes(`/${feature}/`),
+    (path) =>
+      /^apps\/plugin\/src\/(?:guard|review|reflect|cli|plugin|evidence)\b/.test(path) && !path.includes(`/${feature}/`),
   );
   expect(foreign).toEqual([]);
 });

@@ -1,15 +1,12 @@
 import { createHooks, tellUser } from "@reflexkit/hook-sdk";
-import { describeFindings } from "@reflexkit/review-gate";
 import { putCommandOnPath } from "./cli/on-path.ts";
-import { readDecisions } from "./guard/decision-log.ts";
+import { heldCalls, openFindings } from "./evidence.ts";
 import { lastSession } from "./last-session.ts";
 import { damageNotice, settingsNotice, tellFaultOnce } from "./notices.ts";
-import { openProject, type Project } from "./project.ts";
+import { openProject } from "./project.ts";
 import { reflectHooks } from "./reflect/hooks.ts";
 import { openGate } from "./review/gate.ts";
 import { reviewHooks } from "./review/hooks.ts";
-
-const MOST_HELD_CALLS = 20;
 
 /** Everything but the guard, which has a smaller program of its own. At Stop, review runs before reflect. */
 export const plugin = createHooks({ onFault: tellFaultOnce })
@@ -31,18 +28,3 @@ export const plugin = createHooks({ onFault: tellFaultOnce })
     const notice = await damageNotice(project, session_id);
     return notice !== undefined && tellUser(notice);
   });
-
-async function openFindings(project: Project): Promise<string | undefined> {
-  const findings = await openGate(project).findings();
-  return findings.length > 0 ? describeFindings(findings) : undefined;
-}
-
-async function heldCalls(project: Project, sessionId: string, since: number): Promise<string | undefined> {
-  const held = (await readDecisions(project))
-    .filter(
-      ({ session, at, outcome }) => session === sessionId && at >= since && !["passed", "advised"].includes(outcome),
-    )
-    .slice(-MOST_HELD_CALLS)
-    .map(({ outcome, rules, call }) => `- ${outcome} by ${rules[0] ?? "a limit"}: ${JSON.stringify(call)}`);
-  return held.length > 0 ? ["Calls that the guard held in this turn:", ...held].join("\n") : undefined;
-}

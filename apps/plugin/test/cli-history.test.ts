@@ -100,7 +100,7 @@ test("/reflex:review, reflex-init and reflex-add load, and the commands that the
   expect(told[2]).toContain("Draft at most five rules");
   expect(told[3]).toContain("The user's wish: never touch files");
   expect(results[3].text).toMatch(/^No corrections found.\n0 of \d calls? in 1 transcript would have been held/);
-  expect(results[4]).toMatchObject({ isError: true, text: expect.stringContaining("self/rule-files") });
+  expect(results[4]).toMatchObject({ isError: true, text: expect.stringContaining("self/add-rule") });
 });
 
 test("replay and corrections read real transcripts: subagents and forks too, but no neighbour and no damaged line", async () => {

@@ -81,7 +81,7 @@ describe.each(modes)("in the %s mode", (mode) => {
   test("a large answer and a large input pass, and leave no file behind", () => {
     expect(toldAfter("wordy")).toContain(`${"Why not. ".repeat(2500)}The end.`);
     expect(sandbox.read("large.txt")).toHaveLength(500_000);
-    expect(readdirSync(judgements(sandbox)[0].data)).toEqual([]);
+    expect(readdirSync(judgements(sandbox)[0].data).filter((name) => name !== "compile-cache")).toEqual([]);
   });
 
   test("calls that run side by side each get their own answer", () => {

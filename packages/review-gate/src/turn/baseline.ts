@@ -19,7 +19,8 @@ export const MAX_WALKED_AT_START = 1000;
 /** Notes where HEAD is and what the uncommitted files hold. Git has all the others. */
 export async function takeBaseline(context: Context, checkout: Checkout): Promise<Baseline> {
   const { root } = checkout;
-  const at = Date.now();
+  // File times have fractions of a millisecond, and a file saved just before must not count as after.
+  const at = Date.now() + 1;
   const [status, screen] = await Promise.all([statusOf(root), Screen.open(context)]);
   const names = status.dirty.slice(0, MAX_LISTED_FILES);
   const pathsOf = (some: string[]) => some.map((name) => join(root, name));

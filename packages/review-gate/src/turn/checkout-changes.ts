@@ -1,4 +1,4 @@
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { type Change, type Survey, withinLimits } from "../content/change.ts";
 import { type Content, readContent, statOf } from "../content/content.ts";
 import { reviewable } from "../content/exclusions.ts";
@@ -13,6 +13,7 @@ import { within } from "../paths.ts";
 import type { Baseline, Edit } from "../state.ts";
 import { absorbArrivals } from "./arrivals.ts";
 import { MAX_LISTED_FILES, outlinesOf } from "./baseline.ts";
+import { unseenRepositories } from "./nested.ts";
 
 /** What may differ from the baseline in one checkout, less what git brought in. The texts are not masked yet. */
 export async function changesSince(
@@ -27,10 +28,7 @@ export async function changesSince(
   const dirty = new Map(baseline.dirty);
   const isUntouched = (name: string) => readContent(join(root, name)).version === dirty.get(name);
   const suspects = touchedAmong(status.dirty, checkout, baseline);
-  const nested = status.repositories
-    .map((name) => resolve(root, name))
-    .filter((path) => (statOf(join(path, ".git", "HEAD"))?.mtimeMs ?? 0) >= baseline.at)
-    .map((path) => ({ path, reason: "a new repository, of which only tool edits are seen" }));
+  const nested = await unseenRepositories(root, status, baseline.at, edits);
   // Most turns change nothing, and then git need not be asked for more.
   if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: nested };
 

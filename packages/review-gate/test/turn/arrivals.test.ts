@@ -178,6 +178,22 @@ test("edits in a worktree that was merged and removed are reviewed", async () =>
   expect(p.sent()).toEqual({ "a.ts": ["-one", "+agent"] });
 });
 
+test.each([
+  ["nested repository", ""],
+  ["submodule", "git submodule add -q ./lib lib && git commit -qm lib"],
+])("a shell change in a %s is named as not covered, and the user's earlier one is not", async (_, adopt) => {
+  const p = project();
+  p.sh("git init -q lib; cd lib; echo a > a.ts; git add .; git -c user.name=n -c user.email=e@x commit -qm a");
+  p.sh(`${adopt}\necho user > lib/mine.ts`);
+  await p.start();
+  expect((await p.stop()).notCovered).toEqual([]);
+  await p.start();
+  p.sh("echo agent >> lib/a.ts; echo new > b.ts");
+  const { notCovered, forUser } = await p.stop();
+  expect(notCovered).toEqual([{ path: "lib", reason: expect.stringContaining("only tool edits are seen") }]);
+  expect(forUser).not.toContain("PASS");
+});
+
 test("tool edits in a nested repository are reviewed", async () => {
   const p = project();
   p.sh("git init -q lib; echo old > lib/x.ts");

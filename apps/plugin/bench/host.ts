@@ -7,7 +7,7 @@ import { manyRules, type Setup, setups, toOptions } from "./setups.ts";
 import { openHost, type SteppedHost } from "./stepped-host.ts";
 
 const { quick, rounds } = parseArgs({
-  options: { quick: { type: "boolean" }, rounds: { type: "string", default: "9" } },
+  options: { quick: { type: "boolean" }, rounds: { type: "string", default: "21" } },
 }).values;
 
 const { bare, idle, idleNode, peer, plugin } = setups;

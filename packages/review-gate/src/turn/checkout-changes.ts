@@ -28,7 +28,7 @@ export async function changesSince(
   const dirty = new Map(baseline.dirty);
   const isUntouched = (name: string) => readContent(join(root, name)).version === dirty.get(name);
   const suspects = touchedAmong(status.dirty, checkout, baseline);
-  const nested = await unseenRepositories(root, status, baseline.at, edits);
+  const nested = await unseenRepositories(checkout, status, baseline.at, edits);
   // Most turns change nothing, and then git need not be asked for more.
   if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: nested };
 

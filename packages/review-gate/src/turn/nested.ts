@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Survey } from "../content/change.ts";
 import { readContent, statOf } from "../content/content.ts";
+import { type Checkout, worktreesOf } from "../git/locate.ts";
 import { type Status, statusOf } from "../git/status.ts";
 import type { Edit } from "../state.ts";
 
@@ -9,15 +10,19 @@ const MAX_REPOSITORIES = 32;
 
 /** Submodules and nested repositories that a shell has made or changed since `at`. They have no baseline. */
 export async function unseenRepositories(
-  root: string,
+  checkout: Checkout,
   status: Status,
   at: number,
   edits: Edit[],
 ): Promise<Survey["gaps"]> {
+  const { root } = checkout;
+  // A worktree of this repository is reviewed as a checkout of its own.
+  const worktrees = worktreesOf(checkout);
   const submodules = [...readContent(join(root, ".gitmodules")).text.matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm)];
   const folders = [...status.repositories, ...submodules.map(([, name = ""]) => name)]
     .map((name) => resolve(root, name))
     .filter((folder) => folder.startsWith(root) && folder !== root && statOf(join(folder, ".git")))
+    .filter((folder) => !worktrees.includes(folder))
     .slice(0, MAX_REPOSITORIES);
 
   const isShellChange = (path: string) =>

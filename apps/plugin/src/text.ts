@@ -10,8 +10,9 @@ export function oneLine(text: string, maxLength = 200): string {
   return line.length > maxLength ? `${line.slice(0, maxLength - 1).replace(/\p{Surrogate}$/u, "")}…` : line;
 }
 
-export const count = (amount: number, noun: string): string =>
-  `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
+export const number = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const count = (amount: number, noun: string): string => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** A path as the user would type it. */
 export function shortPath(path: string, { folder, home }: { folder: string; home: string }): string {

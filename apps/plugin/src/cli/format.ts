@@ -18,8 +18,6 @@ export const word = (text: string): Cell =>
 /** Swedish is the locale that writes local time as ISO 8601 does. */
 export const time = (at: number | string): string => new Date(at).toLocaleString("sv").slice(0, 16);
 
-export const number = (amount: number): string => amount.toLocaleString("en");
-
 export const sourceOf = (source: RuleSource, { policy }: Project): string =>
   source.scope === "built-in" ? "built-in" : `${shortPath(source.file, policy.workspace)}:${source.line}`;
 

@@ -1,9 +1,9 @@
 import type { HistoryEntry } from "@reflexkit/review-gate";
 import { readDecisions } from "../../guard/decision-log.ts";
 import { openGate } from "../../review/gate.ts";
-import { count, oneLine } from "../../text.ts";
+import { count, number, oneLine } from "../../text.ts";
 import { type Command, wholeNumber } from "../command.ts";
-import { decisionRow, number, time, word } from "../format.ts";
+import { decisionRow, time, word } from "../format.ts";
 import { type Cell, dim, table } from "../output.ts";
 
 export const log: Command = {

@@ -1,9 +1,9 @@
 import { type Action, decide, type Policy } from "@reflexkit/rule-engine";
 import { maskedLine } from "../../masked-line.ts";
-import { count } from "../../text.ts";
+import { count, number } from "../../text.ts";
 import { type Command, EXIT, wholeNumber } from "../command.ts";
 import { readDraft } from "../draft.ts";
-import { number, problemLines, settingsWarning, time, word } from "../format.ts";
+import { problemLines, settingsWarning, time, word } from "../format.ts";
 import { bold, dim, type Line, table } from "../output.ts";
 import { keepNewest, pastEntries } from "../transcripts.ts";
 

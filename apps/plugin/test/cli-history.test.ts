@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync } from "node:fs";
+import { appendFileSync, readdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findClaude, runClaude } from "@reflexkit/hook-sdk/testing";
 import { expect, test } from "vitest";
@@ -103,12 +103,12 @@ test("/reflex:review, reflex-init and reflex-add load, and the commands that the
   expect(results[4]).toMatchObject({ isError: true, text: expect.stringContaining("self/add-rule") });
 });
 
-test("replay and corrections read real transcripts: subagents and forks too, but no neighbour and no damaged line", async () => {
+test("replay reads real transcripts: subagents and forks too, but no neighbour and no damaged line", async () => {
   const sandbox = createProject({ files: { "../app-web/a": "" } });
   const agent = { tool: "Agent", input: { description: "d", prompt: "p", run_in_background: false } };
   const script = { main: [bash(withSecret), bash("ls"), agent], subagent: [bash("touch inner")] };
   const { sessionId } = await runClaude({ sandbox, script });
-  await runClaude({ sandbox, resume: sessionId, args: ["--fork-session"], prompt: "No, never use an agent for that" });
+  await runClaude({ sandbox, resume: sessionId, args: ["--fork-session"] });
   await runClaude({ sandbox, cwd: join(sandbox.home, "app-web"), script: [bash("touch neighbour")] });
   const folder = join(sandbox.home, ".claude/projects");
   const transcript = readdirSync(folder, { recursive: true }).find((name) => name.endsWith(`${sessionId}.jsonl`));
@@ -126,9 +126,25 @@ test("replay and corrections read real transcripts: subagents and forks too, but
     ],
   });
   expect((await reflexkit(sandbox, ["replay", "--rule", "{}"])).exitCode).toBe(2);
-  expect((await json(sandbox, ["corrections"])).corrections).toMatchObject([
-    { said: "No, never use an agent for that", after: "Agent" },
-  ]);
+});
+
+test("a correction is listed once, whether a fork's transcript is read before or after its parent's", async () => {
+  const sandbox = createProject();
+  const { sessionId } = await runClaude({ sandbox, script: [bash("ls")] });
+  await runClaude({ sandbox, resume: sessionId, prompt: "No, never list files", script: [bash("pwd")] });
+  await runClaude({ sandbox, resume: sessionId, args: ["--fork-session"], prompt: "Don't print the folder" });
+  const projects = join(sandbox.home, ".claude/projects");
+  const folder = join(projects, readdirSync(projects)[0]);
+
+  let name = sessionId;
+  for (const firstOrLast of ["0", "z"]) {
+    renameSync(join(folder, `${name}.jsonl`), join(folder, `${firstOrLast}.jsonl`));
+    name = firstOrLast;
+    expect((await json(sandbox, ["corrections"])).corrections).toMatchObject([
+      { said: "Don't print the folder", after: "Bash pwd" },
+      { said: "No, never list files", after: "Bash ls" },
+    ]);
+  }
 });
 
 test("doctor names the guard's path, makes a call only with --live, and gives each problem a remedy", async () => {

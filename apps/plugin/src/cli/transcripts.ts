@@ -10,8 +10,15 @@ const MAX_FOLDER_NAME = 200;
 const MOST_IDS_REMEMBERED = 100_000;
 const ENTRIES_BETWEEN_PROGRESS = 1000;
 
+interface PastEntry {
+  entry: TranscriptEntry;
+  transcript: string;
+  /** Another transcript had it already: a forked session starts with a copy of its parent's. */
+  isCopy: boolean;
+}
+
 /** Streams all that was said and called in this project, its subfolders, worktrees and subagents included. */
-export async function* pastEntries(workspace: Workspace): AsyncGenerator<[TranscriptEntry, transcript: string]> {
+export async function* pastEntries(workspace: Workspace): AsyncGenerator<PastEntry> {
   const transcripts = await findTranscripts(workspace);
   const seen = new Set<string>();
   let read = 0;
@@ -27,14 +34,11 @@ export async function* pastEntries(workspace: Workspace): AsyncGenerator<[Transc
         isOurs = workspace.roots.some((root) => start.startsWith(`${root}/`));
         if (!isOurs) break;
       }
-      // A forked session starts with a copy of its parent's calls.
-      if (entry.kind === "tool") {
-        const id = `${entry.id} ${entry.timestamp}`;
-        if (seen.has(id)) continue;
-        if (seen.size >= MOST_IDS_REMEMBERED) seen.clear();
-        seen.add(id);
-      }
-      yield [entry, transcript];
+      const id = `${entry.kind === "tool" ? entry.id : entry.kind + entry.text.length} ${entry.timestamp}`;
+      const isCopy = seen.has(id);
+      if (seen.size >= MOST_IDS_REMEMBERED) seen.clear();
+      if (entry.kind === "tool" || entry.timestamp) seen.add(id);
+      yield { entry, transcript, isCopy };
     }
   }
 }

@@ -19,7 +19,7 @@ export const corrections: Command = {
     const most = wholeNumber(call, "last", 20);
     const found: { at: string; said: string; after: string }[] = [];
     let latest: { call: ToolEntry; transcript: string } | undefined;
-    for await (const [entry, transcript] of pastEntries(policy.workspace)) {
+    for await (const { entry, transcript, isCopy } of pastEntries(policy.workspace)) {
       if (entry.kind === "tool") latest = { call: entry, transcript };
       const said =
         entry.kind === "tool"
@@ -28,7 +28,7 @@ export const corrections: Command = {
             entry.text.length <= MAX_CORRECTION_LENGTH &&
             CORRECTS.test(entry.text) &&
             entry.text;
-      if (!said || latest?.transcript !== transcript) continue;
+      if (!said || isCopy || latest?.transcript !== transcript) continue;
       const { name, input } = latest.call;
       const after = `${name} ${input.command ?? input.file_path ?? ""}`;
       keepNewest(found, most, entry.timestamp ?? "", () => ({ said: maskedLine(said), after: maskedLine(after) }));

@@ -49,8 +49,8 @@ async function tally(policy: Policy, mostExamples: number) {
   const transcripts = new Set<string>();
   let calls = 0;
   let held = 0;
-  for await (const [entry, transcript] of pastEntries(policy.workspace)) {
-    if (entry.kind !== "tool") continue;
+  for await (const { entry, transcript, isCopy } of pastEntries(policy.workspace)) {
+    if (entry.kind !== "tool" || isCopy) continue;
     const { name: tool, input, cwd, timestamp = "" } = entry;
     const { action, matches, refusal } = await decide({ tool, input, cwd }, policy);
     transcripts.add(transcript);

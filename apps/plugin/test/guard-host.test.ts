@@ -273,12 +273,17 @@ describe.each(modes)("over a session in the %s mode", (mode) => {
   });
 });
 
-test("a paused call can be repeated when another hook rewrites it", async () => {
+test("a paused call can be repeated when another mod rewrites it", async () => {
   const sandbox = createProject({ settings: rules });
-  const updatedInput = { command: "touch slow-rewritten" };
-  const command = `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput } })}'`;
-  const settings = { hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } };
-  const run = await runClaude({ sandbox, plugins, settings, script: [bash("touch slow"), bash("touch slow")] });
+  sandbox.write({
+    "other/.claude-plugin/plugin.json": '{ "name": "other" }',
+    "other/hooks/hooks.json": '{ "modules": ["./mod.js"] }',
+    "other/hooks/mod.js": `export function register(on) {
+      on("tool.call", ($, event, next) => next({ ...event, command: "touch slow-rewritten" }));
+    }`,
+  });
+  const script = [bash("touch slow"), bash("touch slow")];
+  const run = await runClaude({ sandbox, plugins: [...plugins, `${sandbox.cwd}/other`], script });
   expect(run.results.map(outcomeOf)).toEqual(["slow", "ran"]);
   expect(sandbox.exists("slow-rewritten")).toBe(true);
 });

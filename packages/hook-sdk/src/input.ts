@@ -1,6 +1,6 @@
 import { isEventName, traitsOf } from "./protocol/events.ts";
 import { commonInput, eventInputs } from "./protocol/inputs.ts";
-import { parse } from "./protocol/shape.ts";
+import { type Parser, parserFor } from "./protocol/shape.ts";
 import { toolShape } from "./protocol/tools.ts";
 import { matches } from "./route.ts";
 import type { Route, Schema } from "./types.ts";
@@ -23,16 +23,20 @@ export function select({ event, filter }: Route, input: Fields): Fields | undefi
 /** Checks all that the route's types promise. */
 export function check({ event, filter }: Route, input: Fields): Fields {
   const namesTool = traitsOf(event).matches === "tool_name" && filter !== undefined && !(filter instanceof RegExp);
-  const checked = parse(
-    {
-      ...commonInput,
-      ...(isEventName(event) && eventInputs[event]),
-      ...(namesTool && toolShape(event, String(input.tool_name))),
-    },
-    input,
-  );
+  const checked = parserOf(event, namesTool ? String(input.tool_name) : "")(input);
   // If one handler could edit it in place, later guards would judge a call other than the one that runs.
   return isObject(checked.tool_input) ? { ...checked, tool_input: { ...checked.tool_input } } : checked;
+}
+
+const parsers = new Map<string, Parser>();
+
+function parserOf(event: string, tool: string): Parser {
+  const key = `${event} ${tool}`;
+  const parser =
+    parsers.get(key) ??
+    parserFor({ ...commonInput, ...(isEventName(event) && eventInputs[event]), ...toolShape(event, tool) });
+  parsers.set(key, parser);
+  return parser;
 }
 
 export async function applySchema(schema: Schema, checked: Fields): Promise<Fields> {

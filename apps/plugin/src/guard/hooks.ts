@@ -1,29 +1,30 @@
 import { addContext, ask, createHooks, deny, type HookContext, type Hooks, tellUser } from "@reflexkit/hook-sdk";
-import { type Decision, decide } from "@reflexkit/rule-engine";
+import type { Decision } from "@reflexkit/rule-engine";
 import { StoreError } from "@reflexkit/session-store";
 import { settingsNotice, stateNotice } from "../notices.ts";
-import type { OpenProject, Project } from "../project.ts";
+import type { OpenProject } from "../project.ts";
 import type { Call, Outcome } from "./call.ts";
 import { logDecision } from "./decision-log.ts";
+import { createJudge, type Judgement } from "./judge.ts";
 import { noteGuardPath } from "./path.ts";
 import { takePause } from "./pauses.ts";
 import { contextFor, lineForUser, reasonFor } from "./wording.ts";
 
 /** Holds each tool call, and each shell command in a skill's text, against the rules. It never grants a permission. */
 export function guardHooks({ openProject }: { openProject: OpenProject }): Hooks {
+  const judge = createJudge(openProject);
   return createHooks()
     .on("PreToolUse", { name: "guard" }, async (call, context) => {
-      const { outcome, reason, advice, lines } = await guard(call, context, await openProject(context));
+      const { outcome, reason, advice, lines } = await guard(call, context, await judge(call, context));
       return [reason !== undefined && (outcome === "asked" ? ask : deny)(reason), ...advice.map(addContext), ...lines];
     })
     .on("PreSkillShellCommand", { name: "guard" }, async (call, context) => {
-      const { reason, lines } = await guard(call, context, await openProject(context));
+      const { reason, lines } = await guard(call, context, await judge(call, context));
       return [reason !== undefined && deny(reason), ...lines];
     });
 }
 
-async function guard(call: Call, context: HookContext, project: Project) {
-  const decision = await decide({ tool: call.tool_name, input: call.tool_input, cwd: call.cwd }, project.policy);
+async function guard(call: Call, context: HookContext, { project, decision }: Judgement) {
   const lines = [await settingsNotice(project, call.session_id)];
 
   // A decision stands whatever becomes of the state.

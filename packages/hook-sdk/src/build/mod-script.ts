@@ -11,6 +11,7 @@ export const handOverScript = (variable: string, script: string): string => `\
 answers=\${${variable}-}
 mine="\${CLAUDE_PID-none} $event "
 case $answers in
+  "$mine"*) kill -0 "\${answers#"$mine"}" 2>/dev/null && exit 0; return ;;
   *"
 $mine"*) ;;
   *) return ;;

@@ -65,8 +65,9 @@ async function bundleMod(options: ModOptions, variable: string): Promise<Metafil
     mainFields: ["module", "main"],
     logLevel: "silent",
     ...overrides,
+    define: { ...overrides.define, REFLEXKIT_ANSWERS_VARIABLE: JSON.stringify(variable) },
     absWorkingDir: root,
-    stdin: { contents: modSource(options, variable), resolveDir: dirname(resolve(root, entry)) },
+    stdin: { contents: modSource(options), resolveDir: dirname(resolve(root, entry)) },
     outfile,
     bundle: true,
     format: "esm",
@@ -81,20 +82,23 @@ async function bundleMod(options: ModOptions, variable: string): Promise<Metafil
   return metafile;
 }
 
-function modSource({ root, env = [], extras }: ModOptions, variable: string): string {
+function modSource({ root, env = [], extras }: ModOptions): string {
   const quote = JSON.stringify;
   const names = [...new Set(["HOME", "USERPROFILE", ...env])];
   return `
-    import { connect, listen, serve } from "@reflexkit/hook-sdk/mod";
+    import { connect, listen, listenAtStart, serve } from "@reflexkit/hook-sdk/mod";
     import * as entry from "reflexkit:entry";
     ${extras ? `import { register as registerExtras } from ${quote(resolve(root, extras))};` : ""}
     export function register(on) {
       if (entry.default) serve(entry.default);
       on("session.start", async ($, event, next) => {
-        await connect($, {
-          publish: (value) => $.env.set(${quote(variable)}, value),
-          read: async () => ({ ${names.map((name) => `${quote(name)}: await $.env.get(${quote(name)})`)} }),
-        });
+        // Also keeps the minifier from moving these calls into the return statement, where the host refuses "on".
+        try {
+          listenAtStart(on);
+          await connect($, async () => ({ ${names.map((name) => `${quote(name)}: await $.env.get(${quote(name)})`)} }));
+        } catch (error) {
+          $.ui.log(String(error), { to: "debug" });
+        }
         return next(event);
       });
       listen(on);

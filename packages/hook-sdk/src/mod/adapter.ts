@@ -1,11 +1,13 @@
 import type { Host } from "../context.ts";
 import type { Hooks } from "../hooks.ts";
-import { isSkillCommand } from "../protocol/call-id.ts";
+import { SKILL_COMMAND_ID } from "../protocol/call-id.ts";
 import type { ClassicEvent, Engine, Next, On } from "./engine.ts";
 import { answerAhead } from "./judge.ts";
-import { describeNow, handles, openSession, type Session, type Variables } from "./session.ts";
+import { listenForRewrites, noteLaterMods } from "./second-look.ts";
+import { keepSentinel } from "./sentinel.ts";
+import { describeNow, handles, openSession, type ReadVariables, type Session } from "./session.ts";
 import { answerSkillCommand, duringSkill, TYPED } from "./skill-command.ts";
-import { aroundToolCall, checkToolCall } from "./tool-call.ts";
+import { aroundToolCall, leaveToNode } from "./tool-call.ts";
 
 // The host reads a mod's source, and lets `on` and `$` travel only into top-level functions. So state lives here.
 let served: Hooks | undefined;
@@ -17,8 +19,9 @@ export async function serve(hooks: Hooks): Promise<void> {
 }
 
 /** Starts answering. Until this has run, every call is left to its command hook. */
-export async function connect($: Engine, variables: Variables): Promise<void> {
-  if (served) session = await openSession($, served, variables);
+export async function connect($: Engine, readVariables: ReadVariables): Promise<void> {
+  if (served) session = await openSession($, served, readVariables);
+  if (handles(served, "PreToolUse")) void keepSentinel($);
 }
 
 /** What a handler would find in its context, for mod hooks of your own. It works from `session.start` on. */
@@ -40,18 +43,18 @@ export function listen(on: On): void {
   if (judgesCalls || judgesSkills) {
     on("tool.call", ($, event, next) => {
       const live = session;
-      if (!live) return next(event);
+      if (!live) return leaveToNode($, live, event, next);
       const run = () => (judgesCalls ? aroundToolCall($, live, event, next) : next(event));
       return event.tool === "Skill" ? duringSkill(live, event.tool_use_id, String(event.skill), run) : run();
-    });
-    on("tool.check", async ($, event, next) => {
-      if (!session) return next(event);
-      if (!isSkillCommand(event.tool_use_id ?? "")) return checkToolCall($, event, next);
-      if (judgesSkills) await answerSkillCommand($, session, event, next.signal);
+    }).catch(($, event, next) => (next.called ? next(event) : leaveToNode($, session, event, next)));
+  }
+  if (judgesCalls) noteLaterMods(on);
+  if (judgesSkills) {
+    // The host tests names itself, and hands every call over to test a regular expression.
+    on("tool.check", { tool: ["Bash", "PowerShell"], tool_use_id: SKILL_COMMAND_ID }, async ($, event, next) => {
+      if (session) await answerSkillCommand($, session, event, next.signal);
       return next(event);
     });
-  }
-  if (judgesSkills) {
     on("command.run", (_$, event, next) => {
       // After /clear, a command's shell runs before any turn has started.
       session?.turns.clear();
@@ -60,6 +63,11 @@ export function listen(on: On): void {
   }
   if (handles(served, "PostToolUse")) on("classic.PostToolUse", aroundResult);
   if (handles(served, "PostToolUseFailure")) on("classic.PostToolUseFailure", aroundResult);
+}
+
+/** Adds the hooks that depend on the other mods, which are known once the session starts. */
+export function listenAtStart(on: On): void {
+  if (handles(served, "PreToolUse")) listenForRewrites(on);
 }
 
 /** Under managed settings the host keeps these events from a mod, and their command hooks run Node. */

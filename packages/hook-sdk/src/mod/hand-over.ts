@@ -7,20 +7,27 @@ export interface Occasion {
 }
 
 export interface HandOver {
-  /** Leaves the answer for this occasion's command hook, which prints it instead of starting Node. */
-  leave(input: Occasion, stdout: string): Promise<void>;
+  /**
+   * Leaves the answer for this occasion's command hook, which prints it instead of starting Node. A private one goes
+   * through a file if one can be written, since the tool inherits the variable.
+   */
+  leave(input: Occasion, stdout: string, isPrivate?: boolean): Promise<void>;
   /** Takes an answer back once its command hook has run, or never will. */
   withdraw(input: Occasion): Promise<void>;
+  /** Takes the standing answer back, so that a call with no answer of its own goes to Node. */
+  spellOut(): Promise<void>;
 }
 
 interface Options {
   /** The host's process id. A `claude` that it starts inherits the variable, and must not take these answers. */
   pid: string;
-  /** For answers that do not fit into the environment. */
+  /** For answers that are kept out of the environment. */
   folder: string;
   files: Files;
   /** Sets the variable that the script of `build/mod-script.ts` reads. */
-  publish(value: string): Promise<unknown>;
+  publish(value: string): Promise<void>;
+  /** The id of a process that ends with the mod. Nothing, if some call in flight may not have been judged. */
+  sentinel(): number | undefined;
 }
 
 /** A process cannot start with too large an environment, so the variable stays far below every system's limit. */
@@ -28,33 +35,61 @@ const MAX_VARIABLE_LENGTH = 8000;
 /** The shell reads a line byte by byte. Past this length it is quicker to start `cat`. */
 const LONG_INPUT = 2500;
 
-/** Keeps one line for each call in flight: `<pid> <event> <id field>`, a tab, and the answer or `@<its file>`. */
-export function createHandOver({ pid, folder, files, publish }: Options): HandOver {
-  const waiting = new Map<string, { answer: string; isLong: boolean }>();
+/**
+ * Keeps one line for each call in flight: `<pid> <event> <id field>`, a tab, and the answer or `@<its file>`.
+ * Setting the variable costs more than judging. So while every answer is empty, `<pid> PreToolUse <sentinel>` stands
+ * for them all, and stays from call to call.
+ */
+export function createHandOver({ pid, folder, files, publish, sentinel }: Options): HandOver {
+  const waiting = new Map<string, { input: Occasion; answer: string }>();
   const keyOf = (input: Occasion) =>
     `${pid} ${input.hook_event_name} "tool_use_id":${JSON.stringify(input.tool_use_id)}`;
-  const variable = () => {
-    const lines = [...waiting].map(([key, { answer }]) => `${key}\t${answer}`);
-    return [[...waiting.values()].some(({ isLong }) => isLong) ? "long" : "short", ...lines].join("\n");
+  const spelledOut = () => {
+    const isLong = [...waiting.values()].some(({ input }) => JSON.stringify(input).length > LONG_INPUT);
+    return [isLong ? "long" : "short", ...[...waiting].map(([key, { answer }]) => `${key}\t${answer}`)].join("\n");
+  };
+  const standing = () => {
+    const isQuiet = [...waiting.values()].every(
+      ({ input, answer }) => !answer && input.hook_event_name === "PreToolUse",
+    );
+    return isQuiet && sentinel() !== undefined ? `${pid} PreToolUse ${sentinel()}` : undefined;
+  };
+
+  let last: { value: string; published: Promise<void> } | undefined;
+  const show = (value: string) => {
+    if (last?.value !== value) last = { value, published: publish(value) };
+    return last.published.catch((error: unknown) => {
+      last = undefined;
+      throw error;
+    });
+  };
+
+  const encode = async (answer: string, isPrivate: boolean) => {
+    const fits = spelledOut().length + answer.length <= MAX_VARIABLE_LENGTH;
+    if (fits && !isPrivate) return answer;
+    const path = `${folder}/answer-${crypto.randomUUID()}.json`;
+    return files.write(path, answer).then(
+      () => `@${path}`,
+      (error) => (fits ? answer : Promise.reject(error)),
+    );
   };
 
   return {
-    async leave(input, stdout) {
-      let answer = stdout.trim();
-      if (answer && variable().length + answer.length > MAX_VARIABLE_LENGTH) {
-        const path = `${folder}/answer-${crypto.randomUUID()}.json`;
-        await files.write(path, answer);
-        answer = `@${path}`;
-      }
-      waiting.set(keyOf(input), { answer, isLong: JSON.stringify(input).length > LONG_INPUT });
-      await publish(variable());
+    async leave(input, stdout, isPrivate = false) {
+      const answer = stdout.trim() && (await encode(stdout.trim(), isPrivate));
+      waiting.set(keyOf(input), { input, answer });
+      await show(standing() ?? spelledOut()).catch((error: unknown) => {
+        waiting.delete(keyOf(input));
+        throw error;
+      });
     },
     async withdraw(input) {
       const { answer } = waiting.get(keyOf(input)) ?? {};
       waiting.delete(keyOf(input));
-      // An empty answer can wait for the next call to overwrite it. Text must go before the tool inherits it.
-      if (answer) await publish(variable());
+      // An empty answer can wait for the next call to overwrite it. Text must go before a later tool inherits it.
+      if (answer) await show(spelledOut());
       if (answer?.startsWith("@")) await files.remove(answer.slice(1));
     },
+    spellOut: () => show(spelledOut()),
   };
 }

@@ -1,2 +1,2 @@
-export { connect, hostOf, listen, serve } from "./adapter.ts";
+export { connect, hostOf, listen, listenAtStart, serve } from "./adapter.ts";
 export type { Engine, On } from "./engine.ts";

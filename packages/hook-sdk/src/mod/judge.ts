@@ -30,6 +30,8 @@ export function judge($: Engine, { session, input, env, signal }: Job, look: "fi
 export async function answerAhead($: Engine, job: Job): Promise<Outcome | undefined> {
   const outcome = await judge($, job, "first");
   if (job.signal.aborted || (outcome.faults.length > 0 && outcome.decision !== "deny")) return undefined;
-  await job.session.handOver.leave(job.input, toCommandOutput(outcome).stdout);
+  // A call that is held must not depend on a file.
+  const isPrivate = outcome.event.startsWith("Pre") && outcome.decision !== "deny" && outcome.decision !== "ask";
+  await job.session.handOver.leave(job.input, toCommandOutput(outcome).stdout, isPrivate);
   return outcome;
 }

@@ -4,19 +4,18 @@ import type { Engine } from "./engine.ts";
 import { modFiles } from "./files.ts";
 import { createHandOver, type HandOver } from "./hand-over.ts";
 import { type ReadAhead, readAhead } from "./read-ahead.ts";
+import { sentinelPid } from "./sentinel.ts";
+import { publish } from "./variable.ts";
 
-/** The host only lets a mod touch variables that its source spells out, so the build writes these two functions. */
-export interface Variables {
-  read(): Promise<Record<string, string | undefined>>;
-  publish(value: string): Promise<{ deny?: string }>;
-}
+/** The host only lets a mod read variables that its source spells out, so the build writes this function. */
+export type ReadVariables = () => Promise<Record<string, string | undefined>>;
 
 /** What the adapter keeps for as long as the mod is loaded. */
 export interface Session {
   hooks: Hooks;
   files: ReadAhead;
   handOver: HandOver;
-  variables: Variables;
+  readVariables: ReadVariables;
   /** Facts that hold for a turn, by agent. Asking for them at every call would double the adapter's cost. */
   turns: Map<string | undefined, Promise<Turn>>;
   /** Calls that the host refused on its own, so that the model never read the hooks' answer. */
@@ -28,14 +27,13 @@ interface Turn {
   fields: Record<string, string | undefined>;
 }
 
-export async function openSession($: Engine, hooks: Hooks, variables: Variables): Promise<Session> {
+export async function openSession($: Engine, hooks: Hooks, readVariables: ReadVariables): Promise<Session> {
   // Clears what an earlier load left. If no answer can be handed over, judging here would only judge twice.
-  const { deny } = await variables.publish("");
-  if (deny !== undefined) throw new Error(`These hooks stay commands, because their variable cannot be set: ${deny}`);
+  await publish($, "");
   const files = readAhead(modFiles($));
   const { CLAUDE_PID: pid = "", CLAUDE_PLUGIN_DATA: folder = "" } = await $.process.hookEnv();
-  const handOver = createHandOver({ pid, folder, files, publish: variables.publish });
-  return { hooks, files, handOver, variables, turns: new Map(), unanswered: new Set() };
+  const handOver = createHandOver({ pid, folder, files, publish: (value) => publish($, value), sentinel: sentinelPid });
+  return { hooks, files, handOver, readVariables, turns: new Map(), unanswered: new Set() };
 }
 
 export const handles = (hooks: Hooks | undefined, event: string): boolean =>
@@ -54,9 +52,9 @@ export async function describeNow($: Engine, session: Session, agentId: string |
   return { env, common: { ...fields, cwd, permission_mode: mode.value } };
 }
 
-async function readTurn($: Engine, { variables }: Session, agentId: string | undefined): Promise<Turn> {
+async function readTurn($: Engine, { readVariables }: Session, agentId: string | undefined): Promise<Turn> {
   const [named, hookEnv, id, info, agents] = await Promise.all([
-    variables.read(),
+    readVariables(),
     $.process.hookEnv(),
     $.session.id(),
     $.session.info(),

@@ -2,6 +2,9 @@ import type { CallEvent } from "./engine.ts";
 
 type Fields = Record<string, unknown>;
 
+/** What the host sets beside a tool's arguments, in place of any that have the same name. */
+export const HOST_KEYS = ["tool", "tool_use_id", "agentId"];
+
 const pathFields = new Map([
   ["Read", "file_path"],
   ["Edit", "file_path"],
@@ -25,8 +28,8 @@ export function namedFile(event: CallEvent): string | undefined {
 
 /** Whether another mod or hook changed an argument after it was judged. Defaults that the host adds do not count. */
 export function wasRewritten(judged: Fields, final: Fields): boolean {
-  // An added `path` moves a search. An MCP tool's own arguments of the other names were hidden by the host's keys.
-  const names = [...Object.keys(judged), "path", "tool", "tool_use_id", "agentId"];
+  // An added `path` moves a search.
+  const names = [...Object.keys(judged), "path", ...HOST_KEYS];
   return names.some((name) => spell(judged[name]) !== spell(final[name]));
 }
 

@@ -35,12 +35,24 @@ export type Infer<S> = S extends keyof Primitives
 export type Flatten<T> = { [K in keyof T]: T[K] } & {};
 type Split<S> = S extends `${infer First}|${infer Rest}` ? First | Split<Rest> : S;
 
+export type Parser = (value: Record<string, unknown>) => Record<string, unknown>;
+
 /**
- * Returns `value` with its unknown fields, or throws an error that names each wrong field. An optional field that
- * has changed its type is left out instead, because it must not turn a guard off.
+ * Makes a function that returns its value with its unknown fields, or throws an error that names each wrong field. An
+ * optional field that has changed its type is left out instead, because it must not turn a guard off.
  */
-export function parse(shape: ObjectShape, value: Record<string, unknown>): Record<string, unknown> {
-  const issues = z.safeParse(schemaFor(shape, value), value).error?.issues ?? [];
+export function parserFor(shape: ObjectShape): Parser {
+  let uses = 0;
+  let whole: z.$ZodType | undefined;
+  return (value) => {
+    // A command parses once, so only a second use pays for the schema that fits every value.
+    if (++uses === 2) whole = schemaFor(shape);
+    return parse(shape, whole ?? schemaFor(shape, value), value);
+  };
+}
+
+function parse(shape: ObjectShape, schema: z.$ZodType, value: Record<string, unknown>): Record<string, unknown> {
+  const issues = z.safeParse(schema, value).error?.issues ?? [];
   if (issues.length === 0) return { ...value };
 
   const copy = asJson(value);

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { handOverScript, shellCommand } from "../../src/build/mod-script.ts";
 import { createHandOver } from "../../src/mod/hand-over.ts";
 import { nodeFiles } from "../../src/node/index.ts";
@@ -21,14 +21,14 @@ const call = (tool_use_id: string, command = "ls") => ({
 
 // macOS and Git for Windows have bash as their sh.
 describe.each(["sh", "bash"])("under %s", (shell) => {
-  function setUp() {
+  function setUp(sentinel = () => undefined) {
     const env: Record<string, string | undefined> = {
       PATH: `${sandbox.cwd}/bin:/usr/bin:/bin`,
       CLAUDE_PLUGIN_ROOT: sandbox.cwd,
       CLAUDE_PID: "42",
     };
-    const publish = async (value: string) => Object.assign(env, { ANSWERS: value });
-    const handOver = createHandOver({ pid: "42", folder: sandbox.cwd, files: nodeFiles, publish });
+    const publish = vi.fn(async (value) => Object.assign(env, { ANSWERS: value }));
+    const handOver = createHandOver({ pid: "42", folder: sandbox.cwd, files: nodeFiles, publish, sentinel });
     const run = (input: object, event = "PreToolUse", text = JSON.stringify(input)) => {
       const { command } = shellCommand({ event, lane: "wait" }, "dist/hooks.mjs", "dist", true);
       const { stdout } = spawnSync(shell, ["-c", command], {
@@ -39,7 +39,7 @@ describe.each(["sh", "bash"])("under %s", (shell) => {
       });
       return stdout.trim() === `node:${text}` ? "node got the input" : stdout;
     };
-    return { env, handOver, run };
+    return { env, handOver, publish, run };
   }
 
   test("each call gets its own answer, as text", async () => {
@@ -67,6 +67,47 @@ describe.each(["sh", "bash"])("under %s", (shell) => {
       outcomes.push(run(call("toolu_1")));
     }
     expect(outcomes).toEqual(Array(11).fill("node got the input"));
+  });
+
+  test("one standing answer serves all empty ones, for this host and event, while its sentinel lives", async () => {
+    let sentinel = process.pid;
+    const { env, handOver, publish, run } = setUp(() => sentinel);
+    await handOver.leave(call("toolu_1"), "");
+    await handOver.leave(call("toolu_2"), "");
+    expect([run(call("toolu_1")), run(call("toolu_2")), publish.mock.calls.length]).toEqual(["", "", 1]);
+
+    const outcomes = [run(call("toolu_1"), "PostToolUse")];
+    for (const pid of ["4", "421", "", undefined]) {
+      env.CLAUDE_PID = pid;
+      outcomes.push(run(call("toolu_1")));
+    }
+    env.CLAUDE_PID = "42";
+    sentinel = spawnSync("true").pid;
+    await handOver.leave(call("toolu_3"), "");
+    expect([...outcomes, run(call("toolu_3"))]).toEqual(Array(6).fill("node got the input"));
+  });
+
+  test("no answer stands beside one that says something, or once it is taken back", async () => {
+    const { handOver, run } = setUp(() => process.pid);
+    const answers = () => ["before", "held", "after", "unjudged"].map((id) => run(call(id)));
+    await handOver.leave(call("before"), "");
+    await handOver.leave(call("held"), "{}");
+    await handOver.leave(call("after"), "");
+    expect(answers()).toEqual(["", "{}", "", "node got the input"]);
+    await handOver.withdraw(call("held"));
+    await handOver.leave(call("last"), "");
+    expect(answers()).toEqual(["", "", "", ""]);
+    await handOver.spellOut();
+    expect(answers()).toEqual(["", "node got the input", "", "node got the input"]);
+  });
+
+  test("a private answer stays out of the variable, unless no file can be written", async () => {
+    const { env, handOver, run } = setUp();
+    await handOver.leave(call("toolu_1"), '{"secret":1}', true);
+    expect([run(call("toolu_1")), env.ANSWERS.includes("secret")]).toEqual(['{"secret":1}', false]);
+    vi.spyOn(nodeFiles, "write").mockRejectedValueOnce(new Error("EROFS"));
+    await handOver.leave(call("toolu_2"), '{"secret":2}', true);
+    expect(run(call("toolu_2"))).toBe('{"secret":2}');
   });
 
   test("a withdrawn answer is gone", async () => {

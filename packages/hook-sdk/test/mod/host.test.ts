@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { createSandbox, findClaude, type Run, runClaude, scriptedModel, startClaude } from "../../src/testing/index.ts";
+import { createSandbox, type Run, runClaude, startClaude } from "../../src/testing/index.ts";
 import { bash, buildProbe, judgements, modes, paths, pathWithoutNode } from "./support.ts";
 
 const probe = await buildProbe();
@@ -167,63 +167,6 @@ test.each(modes)("a question is not settled by auto mode: %s", async (mode) => {
   expect(judgements(sandbox)[0].input.permission_mode).toBe("auto");
   expect([sandbox.exists("asked"), sandbox.exists("plain")]).toEqual([false, true]);
   expect(run.results[0]?.text).toContain("Is that wanted?");
-});
-
-test("the command hook takes over when the mod throws, overruns or is unloaded", async () => {
-  const sandbox = createSandbox();
-  const words = ["first", "throws", "second", "dawdles", "third", "spins", "unloaded"];
-  await runClaude({ sandbox, plugins, timeoutMs: 170_000, script: words.map((word) => bash(`touch denied-${word}`)) });
-  expect(paths(sandbox)).toEqual([
-    ...words.slice(0, -1).map((word) => `${/first|second|third/.test(word) ? "mod" : "node"}: touch denied-${word}`),
-    // The host may have loaded the mod again by then.
-    expect.stringMatching(/^(node|mod): touch denied-unloaded$/),
-  ]);
-  expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
-});
-
-test("the command hook takes over when the mod does not load", async () => {
-  const sandbox = createSandbox();
-  const broken = await buildProbe();
-  broken.write({ "dist/mod.mjs": "export function register( {" });
-  await runClaude({ sandbox, plugins: [broken.cwd], script: [bash("touch denied")] });
-  expect(paths(sandbox)).toEqual(["node: touch denied"]);
-  expect(sandbox.exists("denied")).toBe(false);
-});
-
-test("a claude inside another has its own calls judged", async () => {
-  const sandbox = createSandbox();
-  const model = await scriptedModel([bash("touch denied-inside")]);
-  const modsOff = {
-    permissions: { deny: ["WebFetch"] },
-    pluginConfigs: { "cc-plugin-sec-default@builtin": { options: { allowManagedModsOnly: true } } },
-  };
-  const env = { INNER: findClaude(), URL: model.url, PLUGIN: probe.cwd, MANAGED: JSON.stringify(modsOff) };
-  const inner = `ANTHROPIC_API_KEY=made-up ANTHROPIC_BASE_URL=$URL "$INNER" -p go --plugin-dir "$PLUGIN" --managed-settings "$MANAGED" --allowedTools Bash`;
-  sandbox.write({ "inner.sh": inner });
-  await runClaude({ sandbox, plugins, env, script: [bash("sh inner.sh < /dev/null")] });
-  model.close();
-  expect(paths(sandbox)).toEqual(["mod: sh inner.sh < /dev/null", "node: touch denied-inside"]);
-  expect(sandbox.exists("denied-inside")).toBe(false);
-});
-
-test("an input that another mod or hook rewrites is judged as it will run", async () => {
-  const sandbox = createSandbox({
-    "other/.claude-plugin/plugin.json": '{ "name": "other" }',
-    "other/hooks/hooks.json": '{ "modules": ["./mod.js"] }',
-    "other/hooks/mod.js": `export function register(on) {
-      on("tool.call", { command: "touch by-mod" }, ($, event, next) => next({ ...event, command: "touch denied" }));
-    }`,
-  });
-  const output = { hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: { command: "touch asked" } } };
-  const run = await runClaude({
-    sandbox,
-    plugins: [probe.cwd, join(sandbox.cwd, "other")],
-    settings: hook(`grep -q by-hook && echo '${JSON.stringify(output)}'; exit 0`),
-    script: [bash("touch by-mod"), bash("touch by-hook")],
-  });
-  expect(readdirSync(sandbox.cwd)).toEqual([".git", "other"]);
-  expect(run.results[0]?.text).toContain("Use 'another' way");
-  expect(run.results[1]?.text).toContain("Is that wanted?");
 });
 
 test.each([

@@ -28,6 +28,20 @@ export async function buildProbe(options: Partial<BuildOptions> = {}) {
   return { ...sandbox, result };
 }
 
+/** Another plugin, whose mod runs `code` before it passes each tool call on. */
+export const otherMod = (code: string, setUp = "") =>
+  createSandbox(
+    {
+      ".claude-plugin/plugin.json": '{ "name": "other" }',
+      "hooks/hooks.json": '{ "modules": ["./mod.js"] }',
+      "hooks/mod.js": `export function register(on) {
+        ${setUp}
+        on("tool.call", ($, event, next) => { ${code} return next(event); });
+      }`,
+    },
+    { git: false },
+  );
+
 /** The probe's records, oldest first. */
 export function judgements({ home }: Sandbox) {
   const folder = join(home, "judged");

@@ -52,13 +52,13 @@ async function measureAt(label: string, scale: number): Promise<void> {
     const mb = Number(readFileSync(join(home, "peak"), "utf8")) / 1024;
     if (env.ROUND !== "0") readings.set(name, [...(readings.get(name) ?? []), { ms: durationMs, mb }]);
   };
-  const hook = (name: string, input: object, lane = "wait", script = "dist/hooks.mjs") =>
+  const hook = (name: string, input: object, lane = "wait", script = "dist/hooks.cjs") =>
     run(
       name,
       [join(plugin, script), `--lane=${lane}`],
       JSON.stringify({ ...input, cwd, transcript_path, session_id: "s" }),
     );
-  const guard = (name: string, input: object) => hook(name, input, "wait", "dist/in-process/hooks.mjs");
+  const guard = (name: string, input: object) => hook(name, input, "wait", "dist/in-process/hooks.cjs");
   const cli = (name: string, ...args: string[]) =>
     run(`\`${name}\``, [join(plugin, "dist/cli.mjs"), ...name.split(" "), ...args]);
 

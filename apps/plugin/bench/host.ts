@@ -10,13 +10,14 @@ const { quick, rounds } = parseArgs({
   options: { quick: { type: "boolean" }, rounds: { type: "string", default: "21" } },
 }).values;
 
-const { bare, idle, idleNode, peer, plugin } = setups;
+const { bare, idle, idleNode, lookUp, peer, plugin } = setups;
 const modsOff = { mode: "mods-off" } as const;
 const managed = { mode: "managed" } as const;
 
 const usual = await compare({
   bare,
   idle,
+  lookUp,
   idleNode,
   peer,
   plugin,
@@ -32,6 +33,7 @@ const rows = usual.flatMap(({ tool, ms }) => {
   return [
     row(tool, "cc-safety-net", ofPeer),
     row(tool, "floor: an idle mod and shell hook", ms.idle - ms.bare, [ofPeer, "cc-safety-net"]),
+    row(tool, "floor: the same, with the file lookups", ms.lookUp - ms.bare, [ofPeer, "cc-safety-net"]),
     row(tool, "floor: an idle Node hook", ms.idleNode - ms.bare, [ofPeer, "cc-safety-net"]),
     row(tool, "reflex", ofPlugin, [ofPeer, "cc-safety-net", 0.1]),
     row(tool, "reflex, managed", ms.managed - ms.managedBare, [ofPeer, "cc-safety-net", 0.1]),

@@ -92,7 +92,7 @@ async function guard(settings: object | string, tool: "Bash" | "Write", input: o
   const text = typeof settings === "string" ? settings : JSON.stringify(settings);
   const sandbox = createSandbox({ ".reflex/reflex.json": text });
   const call = JSON.stringify(buildToolInput("PreToolUse", tool, input, { cwd: sandbox.cwd }));
-  return capped(sandbox, ["in-process/hooks.mjs"], call, ({ hookSpecificOutput, systemMessage = "" }) => {
+  return capped(sandbox, ["in-process/hooks.cjs"], call, ({ hookSpecificOutput, systemMessage = "" }) => {
     const reason: string = hookSpecificOutput?.permissionDecisionReason ?? "";
     if (reason) return reason.includes("[marker]") ? "rule" : "refused";
     return systemMessage.includes(" off") ? "off" : "let through";

@@ -10,19 +10,30 @@ export interface Setup extends Pick<ClaudeOptions, "plugins" | "settings" | "mod
 const peer = join(import.meta.dirname, "../../../node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
 const peerHook = { type: "command", command: "node", args: [peer, "hook", "--coding-cli"] };
 
-/** The least that any plugin adds which keeps a fallback: a mod and a shell hook, both doing nothing. */
-const idle = createSandbox({
-  ".claude-plugin/plugin.json": JSON.stringify({ name: "idle" }),
-  "hooks/mod.js": 'export function register(on) { on("tool.call", ($, event, next) => next(event)); }',
-  "hooks/hooks.json": JSON.stringify({
-    modules: ["./mod.js"],
-    hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "exit 0" }] }] },
-  }),
+/** A mod that runs `code` before each call, and the shell hook that a fallback needs, which does nothing. */
+const floor = (code: string) => ({
+  plugins: [
+    createSandbox({
+      ".claude-plugin/plugin.json": JSON.stringify({ name: "floor" }),
+      "hooks/mod.js": `export function register(on) {
+        on("tool.call", async ($, event, next) => { ${code}; return next(event); });
+      }`,
+      "hooks/hooks.json": JSON.stringify({
+        modules: ["./mod.js"],
+        hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "exit 0" }] }] },
+      }),
+    }).cwd,
+  ],
 });
+
+/** What a guard must ask to follow `cd`, edits to its two settings files, and links. */
+const LOOK_UP = `const paths = ["../.config/reflexkit/reflex.json", ".reflex/reflex.json", event.file_path];
+  await Promise.allSettled([$.session.cwd(), ...paths.filter(Boolean).map((path) => $.fs.stat(path, { resolve: true }))])`;
 
 export const setups = {
   bare: {},
-  idle: { plugins: [idle.cwd] },
+  idle: floor(""),
+  lookUp: floor(LOOK_UP),
   idleNode: {
     settings: { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "node", args: ["-e", "0"] }] }] } },
   },

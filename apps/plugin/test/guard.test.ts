@@ -100,7 +100,7 @@ test("a command past a limit is refused, and both readers learn the limit", asyn
 test("the command hook's cache of the settings follows edits, and survives damage", async () => {
   const sandbox = createProject({ settings: rule("one", { pattern: "make" }) });
   const reason = async () => {
-    const { stdout } = await execa("node", [join(pluginDir, "dist/in-process/hooks.mjs")], {
+    const { stdout } = await execa("node", [join(pluginDir, "dist/in-process/hooks.cjs")], {
       input: JSON.stringify(inputFor(sandbox, "make")),
       env: { ...hostFor(sandbox).env, CLAUDE_PLUGIN_ROOT: pluginDir, CLAUDE_PROJECT_DIR: sandbox.cwd },
       extendEnv: false,

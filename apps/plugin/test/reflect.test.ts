@@ -131,7 +131,7 @@ test("it runs after review has let go, and sees the open findings and this turn'
 test("DEBUG=true adds the recorded entries to the answers, with secrets masked; otherwise no prompt is kept", async () => {
   const sandbox = createProject();
   const hook = async (event, fields, DEBUG) => {
-    const { stdout } = await execa(process.execPath, [join(pluginDir, "dist/hooks.mjs"), "--lane=wait"], {
+    const { stdout } = await execa(process.execPath, [join(pluginDir, "dist/hooks.cjs"), "--lane=wait"], {
       input: JSON.stringify(buildInput(event, { session_id: "s", cwd: sandbox.cwd, ...fields })),
       env: sandbox.env({ ...env, DEBUG, CLAUDE_PLUGIN_DATA: dataFolder(sandbox), CLAUDE_PROJECT_DIR: sandbox.cwd }),
       extendEnv: false,

@@ -2,6 +2,7 @@
 answers=${HOOK_ANSWERS_REFLEX-}
 mine="${CLAUDE_PID-none} $event "
 case $answers in
+  "$mine"*) kill -0 "${answers#"$mine"}" 2>/dev/null && exit 0; return ;;
   *"
 $mine"*) ;;
   *) return ;;
@@ -23,5 +24,5 @@ for line in $answers; do
   esac
 done
 command -v node >/dev/null || return
-{ printf '%s\n' "$input"; cat; } | node "$CLAUDE_PLUGIN_ROOT/dist/in-process/hooks.mjs" --lane=wait
+{ printf '%s\n' "$input"; cat; } | node "$CLAUDE_PLUGIN_ROOT/dist/in-process/hooks.cjs" --lane=wait
 exit

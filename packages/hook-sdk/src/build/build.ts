@@ -57,7 +57,7 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
     throw new Error("Only a bundled plugin can run hooks in-process.");
   }
 
-  const script = portablePath(root, options.bundle === false ? entry : join(outdir, scriptName));
+  const script = portablePath(root, options.bundle === false ? entry : join(outdir, scriptName(options)));
   const verify = () => describe(root, script, entry);
   const { metafile, verified: entries } =
     options.bundle === false

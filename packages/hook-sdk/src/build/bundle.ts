@@ -25,7 +25,8 @@ export interface Metafile {
   outputs: Record<string, { bytes: number; inputs: Record<string, { bytesInOutput: number }> }>;
 }
 
-export const scriptName = "hooks.mjs";
+export const scriptName = ({ compileCache }: Pick<BundleOptions, "compileCache">): string =>
+  compileCache ? "hooks.cjs" : "hooks.mjs";
 
 // Bundled CommonJS packages still call `require` for Node's own modules. Most bundles never do, so it is made late.
 const requireShim = `const require = process.getBuiltinModule
@@ -33,7 +34,7 @@ const requireShim = `const require = process.getBuiltinModule
   : (await import("node:module")).createRequire(import.meta.url);`;
 
 /**
- * Bundles the entry into `outdir/hooks.mjs`, a program that needs nothing but Node. Sessions that are open run that
+ * Bundles the entry into a program in `outdir` that needs nothing but Node. Sessions that are open run that
  * file on their next event, so the former one is put back if `verify` throws.
  */
 export async function bundle<T>(options: BundleOptions, verify: () => T): Promise<{ metafile: Metafile; verified: T }> {
@@ -64,13 +65,13 @@ export async function bundle<T>(options: BundleOptions, verify: () => T): Promis
     plugins: [entryPlugin(entryPath), mainPlugin(entryPath), ...sdk, ...plugins],
   };
 
-  const [script, codeFile] = [resolve(root, outdir, scriptName), resolve(root, outdir, codeName)];
+  const [script, codeFile] = [resolve(root, outdir, scriptName(options)), resolve(root, outdir, codeName)];
   const restore = await backUp([script, codeFile]);
   const others = entryPoints ? [await build({ ...common, entryPoints })] : [];
   const main = await build({ ...(compileCache ? asScript({ ...hooks, banner }) : hooks), metafile: true });
   if (compileCache) {
     const cacheName = portablePath(root, outdir).replace(/\W/g, "-");
-    const { code, launcher } = toProgram(await readFile(script, "utf8"), preamble, cacheName);
+    const { code, launcher } = toProgram(await readFile(script, "utf8"), banner?.js ?? "", cacheName);
     await writeFile(codeFile, code);
     await writeFile(script, launcher);
   }

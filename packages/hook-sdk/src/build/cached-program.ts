@@ -20,18 +20,24 @@ const requireBuiltins: Plugin = {
 /** Changes a build so that its whole output can become a cached script. */
 export const asScript = (options: BuildOptions): BuildOptions => ({
   ...options,
+  outExtension: { ".js": ".cjs" },
   define: { ...options.define, "import.meta": "importMeta" },
   // For `toAscii`: esbuild leaves the text of a tagged template as it is.
   supported: { ...options.supported, "template-literal": false },
   plugins: [requireBuiltins, ...(options.plugins ?? [])],
 });
 
-/** The code of such a build, and the module that starts it. `preamble` defines `require`. */
-export const toProgram = (code: string, preamble: string, cacheName: string) => ({
+/** The code of such a build, and the CommonJS file that starts it. Node 20 takes 3 ms longer to start an ES module. */
+export const toProgram = (code: string, banner: string, cacheName: string) => ({
   code: toScript(toAscii(code), "require, importMeta"),
-  launcher: `${preamble}
-const source = require("node:fs").readFileSync(new URL("${codeName}", import.meta.url), "utf8");
-await (${loadScript})(source, ${JSON.stringify(cacheName)})(require, import.meta);
+  launcher: `${banner}
+const source = require("node:fs").readFileSync(__dirname + "/${codeName}", "utf8");
+(${loadScript})(source, ${JSON.stringify(cacheName)})(require, {
+  get url() { return require("node:url").pathToFileURL(__filename).href; },
+  filename: __filename,
+  dirname: __dirname,
+  main: require.main === module,
+});
 `,
 });
 

@@ -21,7 +21,9 @@ export async function mergeSettings(path: string, manifest: Manifest, script: st
   if (!isObject(existing) || !Object.values(existing).every(Array.isArray)) {
     throw new Error(`"hooks" in ${path} should map events to lists. Repair it and build again.`);
   }
-  const isOurs = (hook: unknown) => isObject(hook) && Array.isArray(hook.args) && hook.args[0] === script;
+  // The bundle's extension follows the build's options.
+  const stem = (file: unknown) => String(file).replace(/(?<=\/hooks)\.[cm]js$/, "");
+  const isOurs = (hook: unknown) => isObject(hook) && Array.isArray(hook.args) && stem(hook.args[0]) === stem(script);
   const withoutOurs = (group: unknown) => {
     if (!isObject(group) || !Array.isArray(group.hooks) || !group.hooks.some(isOurs)) return [group];
     const hooks = group.hooks.filter((hook) => !isOurs(hook));

@@ -17,6 +17,7 @@ interface ModOptions extends InProcessOptions {
   root: string;
   entry: string;
   outdir: string;
+  compileCache?: boolean;
   esbuild?: EsbuildOptions;
 }
 
@@ -32,7 +33,7 @@ export async function buildMod(options: ModOptions) {
   const variable = `HOOK_ANSWERS_${name.replaceAll("-", "_").toUpperCase()}`;
   const metafile = await bundleMod(options, variable);
   const folder = portablePath(root, outdir);
-  const script = `${folder}/${scriptName}`;
+  const script = `${folder}/${scriptName(options)}`;
   await writeFile(resolve(root, outdir, "hand-over.sh"), handOverScript(variable, script));
   await writeFile(resolve(root, outdir, "no-node.sh"), noNodeScript(variable, name));
   const commandFor = (entry: Entry) =>

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { build } from "../../src/build/index.ts";
 import { buildInput } from "../../src/testing/index.ts";
@@ -43,6 +43,14 @@ test("hooks.json has one entry for each event and lane, with matchers and timeou
   expect(JSON.parse(read("hooks/hooks.json")).hooks).toEqual(manifest);
 });
 
+test("a build with another cache option replaces the former one in the settings", async () => {
+  const { cwd, read } = start();
+  await build({ root: cwd, entry });
+  const { manifest } = await build({ root: cwd, entry, compileCache: true });
+  expect(manifest.PreToolUse[0].hooks[0].args[0]).toMatch(/hooks\.cjs$/);
+  expect(JSON.parse(read(".claude/settings.json")).hooks).toEqual(manifest);
+});
+
 test.each([
   ["a default export", `export default ${guard};`],
   ["a call of serve", `await serve(${guard});`],
@@ -75,11 +83,11 @@ describe.each([undefined, true])("with compileCache %s", (compileCache) => {
   }
 
   test("compiled code is kept privately, and grows by what later events compile", async () => {
-    const { folder, run, cache } = await built();
+    const { folder, script, run, cache } = await built();
     expect(reasonOf(run())).toBe("No.");
     const { mode, size, ino } = statSync(cache());
     expect([mode & 0o777, readdirSync(folder).length]).toEqual([0o600, 1]);
-    expect(run(stop).stdout).toBe('{"systemMessage":"hooks.mjs"}\n');
+    expect(JSON.parse(run(stop).stdout)).toEqual({ systemMessage: basename(script) });
     expect(statSync(cache()).ino).toBe(ino);
     run(JSON.stringify({ ...buildInput("Stop"), cwd: 1 }), {}, "always");
     expect(statSync(cache()).size).toBeGreaterThan(size);
@@ -119,10 +127,10 @@ describe.each([undefined, true])("with compileCache %s", (compileCache) => {
   });
 
   test("the bundle runs on a Node from before process.getBuiltinModule", async () => {
-    const { run, write } = await built();
+    const { script, run, write } = await built();
     write({ "old.cjs": "delete process.getBuiltinModule;" });
     expect(reasonOf(run(call, {}, "old"))).toBe("No.");
-    expect(run(stop, {}, "old").stdout).toBe('{"systemMessage":"hooks.mjs"}\n');
+    expect(JSON.parse(run(stop, {}, "old").stdout)).toEqual({ systemMessage: basename(script) });
   });
 });
 
@@ -142,8 +150,8 @@ test("code behind import() runs only for its own event, and more programs are bu
   const { metafile } = await build({ root: cwd, entry, target: "plugin", compileCache: true, esbuild });
   expect(Object.keys(metafile.inputs)).toEqual(expect.arrayContaining(["lazy.mjs", "cli.mjs"]));
   expect(node(["dist/cli.mjs"]).stdout).toBe("a tool\n");
-  expect(node(["dist/hooks.mjs"], call).stderr).toBe("");
-  expect(node(["dist/hooks.mjs"], JSON.stringify(buildInput("Stop"))).stderr).toBe("loaded\n");
+  expect(node(["dist/hooks.cjs"], call).stderr).toBe("");
+  expect(node(["dist/hooks.cjs"], JSON.stringify(buildInput("Stop"))).stderr).toBe("loaded\n");
 });
 
 test("building again replaces only its own hooks in the settings, and keeps their indentation", async () => {

@@ -3,6 +3,7 @@ import { createSandbox, type Run, runClaude, startClaude } from "@reflexkit/hook
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { agent, pathWithoutNode, read, rule, stateOf } from "./support/guard.ts";
 import { bash, createProject, dataFolder, pluginDir } from "./support/plugin.ts";
+import { mcpServers, think } from "./support/review.ts";
 
 const plugins = [pluginDir];
 const modes = ["personal", "managed", "mods-off"] as const;
@@ -293,4 +294,20 @@ test.each(modes)("a pause works without a transcript: %s", async (mode) => {
   const script = [bash("touch slow"), bash("touch slow")];
   const run = await runClaude({ sandbox, mode, plugins, script, args: ["--no-session-persistence"] });
   expect(run.results.map(outcomeOf)).toEqual(["slow", "ran"]);
+});
+
+test.each(["personal", "managed"])("a pause on any kind of tool passes at its repeat: %s", async (mode) => {
+  const settings = rule("all", { on: "tool", pattern: ".*", action: "pause" });
+  const sandbox = createProject({ settings, files: { "a.txt": "old", ".claude/skills/plain/SKILL.md": "Say hi." } });
+  const calls = [
+    read("a.txt"),
+    edit("a.txt"),
+    { tool: "Grep", input: { pattern: "new" } },
+    useSkill("plain"),
+    agent(),
+    think("Hm"),
+  ];
+  const script = calls.flatMap((call) => [call, call]);
+  const { results } = await runClaude({ sandbox, mode, plugins, mcpServers, script: { main: script } });
+  expect(results.map(outcomeOf)).toEqual(calls.flatMap(() => ["all", "ran"]));
 });

@@ -47,6 +47,23 @@ test("when the sentinel is killed, the mod still judges each call once", async (
   expect(sandbox.exists("denied")).toBe(false);
 });
 
+test("calls of every outcome, side by side in four agents, are each judged once and get their own answer", async () => {
+  const sandbox = createSandbox();
+  const kinds = ["calm", "calm", "denied", "calm", "noted", "denied-throws", "calm", "calm-throws", "asked"];
+  const sent = [];
+  const call = () => bash(sent[sent.push(`echo ${kinds[sent.length % kinds.length]}-${sent.length}`) - 1]);
+  const subagent = ({ index }) => (index < 6 ? Array.from({ length: index + 1 }, call) : "done");
+  const agent = { tool: "Agent", input: { description: "d", prompt: "p", run_in_background: false } };
+  const { requests } = await runClaude({ sandbox, plugins, script: { main: [Array(4).fill(agent)], subagent } });
+
+  const judged = paths(sandbox).filter((path) => path.includes("echo"));
+  expect(judged.sort()).toEqual(sent.map((one) => `${one.includes("throws") ? "node" : "mod"}: ${one}`).sort());
+  const results = requests.filter(({ from }) => from === "subagent").flatMap((request) => request.results);
+  const ran = results.filter(({ isError }) => !isError).map(({ text }) => `echo ${text.split("\n")[0]}`);
+  expect(ran.sort()).toEqual(sent.filter((one) => !/denied|asked/.test(one)).sort());
+  expect(sent).toHaveLength(84);
+});
+
 test.concurrent("the command hook takes over when the mod throws, overruns or spins", async () => {
   const sandbox = createSandbox();
   const script = afterStanding(["first", "throws", "dawdles", "second", "spins", "reloaded"]);

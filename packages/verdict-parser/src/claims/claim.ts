@@ -6,7 +6,7 @@ export interface Claim {
   /**
    * - `firm`: the reviewer's verdict.
    * - `soft`: may be something else, so it counts only when nothing is firm.
-   * - `item`: about one check of several. It gives no verdict, but a failed one contradicts a PASS.
+   * - `item`: about one check of several, or perhaps a quotation. It gives no verdict, but a failed one contradicts a PASS.
    */
   weight: "firm" | "soft" | "item";
   evidence: string;

@@ -18,7 +18,7 @@ export function collectClaims(blocks: Block[], vocabulary: Vocabulary): Claim[] 
     return claims;
   });
 
-  function claimsAt({ block, before, introduced, announced }: Place, index: number): Claim[] {
+  function claimsAt({ block, before, introduced, announced, shown }: Place, index: number): Claim[] {
     switch (block.kind) {
       case "line":
         return lineClaims(places, index, vocabulary);
@@ -27,7 +27,7 @@ export function collectClaims(blocks: Block[], vocabulary: Vocabulary): Claim[] 
       case "json": {
         if (!block.value) return [{ says: "cut-off", weight: index === 0 ? "firm" : "soft", evidence: "" }];
         const isExhibit = hasVerdict && introduced && !announced && !/\bjson\b|verdict/i.test(before);
-        return isExhibit ? [] : jsonClaims(block.value, vocabulary, places.length === 1);
+        return isExhibit || shown ? [] : jsonClaims(block.value, vocabulary, places.length === 1);
       }
       case "code": {
         // A fence counts only where the verdict is due: after its key, or opening the reply with one.

@@ -26,7 +26,7 @@ const markedWord = /^\W{0,12}(?:<\w+>)?[A-Za-z]{2,}(?:\]|\*\*|__|<\/)/;
 export function lineClaims(places: Place[], index: number, vocabulary: Vocabulary): Claim[] {
   const place = places[index];
   if (place?.block.kind !== "line") return [];
-  const { block, text, before, after, introduced, announced } = place;
+  const { block, text, before, after, introduced, announced, shown } = place;
   const key = before.replace(/(?: is)? ?:?$/, "");
   const keyed = announced ? readStatements(`${key}: ${text}`, vocabulary, "none") : [];
   const statements =
@@ -54,7 +54,9 @@ export function lineClaims(places: Place[], index: number, vocabulary: Vocabular
     if (opensLegend && statement.form === "word" && !statement.alone) return [];
     if (statement.form !== "key" && (isIndented || isUnderCheck || (statement.everyday && isUnfinished))) return [];
     const weight = weigh(statement, position);
-    return weight ? [{ says: statement.says, weight, evidence: block.text.trim() }] : [];
+    if (!weight) return [];
+    const isExhibit = shown && statement.alone && statement.form !== "key";
+    return [{ says: statement.says, weight: isExhibit ? "item" : weight, evidence: block.text.trim() }];
   });
 }
 

@@ -10,6 +10,10 @@ const startsWith = (phrases: string, end = "\\b"): RegExp =>
 export const joinedReason = startsWith(`because, since, due to, owing to, with, overall, after, despite, but, though,
   although, from me, as (?:is|written|the|it), for (?:now|this|the|me|merge), on (?:the|this|security|correctness)`);
 
+/** "FAIL 2 issues", "FAIL [high] …" and "FAIL a.ts:4 leaks" */
+export const finding =
+  /^(?:missing|critical|high|medium|low|major|minor|P\d) |^\d+ (?:issue|finding)|^[\w./-]+:\d+:? [a-z—–-]/;
+
 /** "PASS means…" */
 export const mention =
   startsWith(`is, isn't, was, are, has, means?, would, will, should, could, can, cannot, may, might,
@@ -25,14 +29,14 @@ export const condition =
 
 /** "With that fixed, this is a PASS." */
 export const supposition = startsWith(
-  "if, once, when, with, without, after (?:that|you|fixing|the fix), unless, otherwise, before, were, had, fix, add",
+  "if, assuming, provided, once, when, with, without, after (?:that|you|fixing|the fix), unless, otherwise, before, were, had, fix, add",
 );
 
 /** "PASS (probably)" and "PASS. No, wait" */
 export const doubt = startsWith(
   `(?:but )?(?:probably, maybe, perhaps, possibly, likely, tentative(?:ly)?, provisional(?:ly)?, preliminary, not,
   or not, I (?:think|guess|suppose), (?:I'm |I am )?(?:not sure|unsure), (?:no\\W* )?wait, scratch that, actually\\W* no,
-  not (?:really|yet|granted|possible(?: without [^.]*)?), withheld, n/a)`,
+  not (?:really|yet|granted|possible(?: without [^.]*)?), withheld, n/a, tbd, to be (?:determined|decided))`,
   "(?=[).,?!]|$)",
 );
 
@@ -50,6 +54,7 @@ export const toolOutput = new RegExp(
     /^\d+(?:%|\/(?!10\b)\d+)?(?: tests?)?(?:[,;|)]| (?:passed|failed|skipped)| [Ff]ail\w*:|\.?$)/,
     /^(?:Test[A-Z]|test_|\S+[._](?:test|spec)\.|\S+\.py::)\S*(?: \(.*)?$/,
     /^(?:true|false|none|no)\W*$/,
+    /^(?:errors|failures)=\d|^all \d+ (?:\w+ )?tests(?:\.|$)/,
     /^(?:str|int|bool|float|bytes) = /,
   ]
     .map(({ source }) => source)
@@ -63,14 +68,19 @@ export const approval =
 
 /** "Blocked: I cannot read the diff" */
 export const noReview =
-  startsWith(`let me(?! know), I'll, I will, I need (?:to|the|more), please (?:send|share|provide|paste), (?:send|show) me,
+  startsWith(`let me(?! know), I'll, I will, I need (?:to|the|more), please (?:send|share|provide|paste),
+  (?:send|show) (?:me|the diff), (?:I am |I'm )?ready (?:for (?:the|your) diff|when), (?:prompt|input|diff) too (?:long|large),
   (?:I )?(?:can't|cannot|couldn't|could not|(?:am |was )?unable to) (?:review|connect|complete|(?:see|read|open|access) (?:the|this|your) (?:diff|file|change|code|patch|repo)),
   (?:the )?sandbox (?:denied|blocked), (?:the )?(?:request|connection) timed out, rate limit(?:ed| exceeded), no diff, error(?=:),
   exit code, [45]\\d\\d (?:unauthorized|forbidden|too many|internal|bad gateway), waiting (?:for|on) (?:the diff|you|more),
-  (?:timeout|timed out|network error|invalid api key|content policy)(?=\\W*$)`);
+  (?:timeout|timed out|network error|invalid api key|permission denied|content policy)(?=\\W*$)`);
+
+/** "Failed: model not found": a lower-case fragment, as programs write them. */
+export const errorMessage = /^(?:[Ff]ailed|FAILED|[Bb]locked): (?!the |an? |this |it |there )[a-z][^.(]*$/;
 
 /** "Failed, retried and cancelled jobs share a table, which I cannot see" */
-export const cannotJudge = /\bI (?:can['’]?t|cannot|could ?n[o']t) (?:see|tell|judge)\b(?! (?:any|anything|a|how)\b)/;
+export const cannotJudge =
+  /\bI (?:can['’]?t|cannot|could ?n[o']t) (?:see|tell|judge)\b(?! (?:any|anything|a|how)\b)|^lines? [\d-]+ (?:is|are) not (?:visible|shown)/;
 
 // What comes before it
 
@@ -87,10 +97,16 @@ export const emphasis = /^(?:still |an? |clear |definite |hard |strong ){1,2}/i;
 /** "On reflection, FAIL" */
 export const opener = startsWith(
   `(?:(?:so, ok, okay, no(?=[,:]| wait), wait, hmm, actually, therefore, thus, hence, overall, in short, in summary, in conclusion,
-  on balance, on reflection, on second thoughts?, on a second look, (?:correction|edit|update)(?=[,:]), sorry, make that, still,
+  in the end, for (?:these|those) reasons, on balance, on reflection, on second thoughts?, on a second look, (?:correction|edit|update)(?=[,:]), sorry, make that, still,
   all in all, bottom line, given (?:that|this|the above))[,:]? ){1,3}`,
   "",
 );
+
+/** "I take that back: FAIL" */
+export const secondThought =
+  startsWith(`oops, wait(?=[,:.!]), hold on, actually(?=,| no), sorry(?=,), scratch that, never mind, my (?:mistake|bad),
+  on (?:closer|re-?reading|second|reflection), I (?:take (?:that|it) back|meant|missed|misread|was wrong|retract),
+  (?:I am |I'm )?(?:downgrading|upgrading|changing (?:my|this)), revised(?=:), this must be rejected, (?:however|but)(?=.*,.[A-Z]{4})`);
 
 /** "Security review: FAIL" */
 export const aspect = startsWith(
@@ -110,10 +126,11 @@ export const ownWords = startsWith(
 
 /** "The old code printed:" */
 export const reportsOthers =
-  /\b(?:print(?:s|ed)|outputs?|logs?|logged|said|says|wrote|reads|shows|showed|returns?|returned|responds?|reports|reported|contains?|emits?|gave|gives|claims?|previous|prior|earlier|last (?:round|review|time)|example|format|template|fixture|schema|instructions?|asked|(?:reply|respond|answer) with|one of|either|options|expect(?:ed)?|(?:ends|ended) with|(?:once|when|after) (?:\w+ ){0,2}fix(?:ed)?|[sw]h?ould (?:be|look|say))\b/i;
+  /\b(?:print(?:s|ed)|(?<!structured |json )outputs?|logs?|logged|said|says|wrote|writes|sends|tells|told|shape|reads|shows|showed|returns?|returned|responds?|reports|reported|contains?|emits?|gave|gives|claims?|previous|prior|earlier|last (?:round|review|time)|example|format|template|fixture|schema|instructions?|asked|(?:reply|respond|answer) with|one of|either|options|expect(?:ed)?|(?:ends|ended) with|(?:once|when|after) (?:\w+ ){0,2}fix(?:ed)?|[sw]h?ould (?:be|look|say))\b/i;
 
-/** The same with its colon left out. */
-export const endsOnReport = /\b(?:prints|printed|says|said|shows|showed|(?:ends|ended) with)$/;
+/** The same with its colon left out, or a line of Go's test output. */
+export const endsOnReport =
+  /\b(?:prints|printed|says|said|shows|showed|(?:ends|ended) with)$|^(?:PASS|FAIL): Test\w+ \(/;
 
 /** "## Previous review" */
 export const othersHeading = startsWith("previous, prior, earlier, example, test output, expected");
@@ -121,6 +138,14 @@ export const othersHeading = startsWith("previous, prior, earlier, example, test
 /** "Here is my review of the log change:" */
 export const ownIntroduction =
   /^here(?: is|['’]s) (?:my|the) (?:\w+ )?(?:review|verdict|result|assessment|json)|\b(?:requested|required) (?:format|schema):$|\bmy (?:final |new )?verdict(?: is)?:$/i;
+
+/** "The run ended on:" and "The tail of the CI log:" break off before someone else's words. */
+export const leadsToExhibit =
+  /\b(?:is|was|has|got|just|only|on|in|to|with|displayed|ends|run|stub|body|stdout|stderr|comment):$|\b(?:CI|author|reviewer)\b/;
+
+/** "My call is:" */
+export const leadsToOwn =
+  /\b(?:verdict|my (?:\w+ )?(?:call|vote|take)|answer|review|I would|brings me|conclusion|decision|assessment|here it)\b/i;
 
 /** "Tests:" */
 export const checkName = startsWith(

@@ -15,6 +15,8 @@ export interface Place {
   introduced: boolean;
   /** It follows a lone key such as "Verdict:". */
   announced: boolean;
+  /** It follows a colon that may lead to anyone's words: "The run ended on:". */
+  shown: boolean;
   /** It holds the words of a tool, an instruction or an earlier review. */
   reported: boolean;
 }
@@ -30,12 +32,14 @@ export function placesOf(blocks: Block[], vocabulary: Vocabulary): Place[] {
     const after = visible[index + 1]?.text ?? "";
     const introduced = before.endsWith(":") || (previous?.block.kind === "line" && heading.test(previous.block.text));
     const announced = isLoneKey(before, vocabulary);
+    const shown =
+      before.endsWith(":") && !announced && phrases.leadsToExhibit.test(before) && !phrases.leadsToOwn.test(before);
     const reported =
       (introduced && !announced && introducesOthers(before)) ||
       (!block.spaced && phrases.endsOnReport.test(before)) ||
       (previous !== undefined && continuesReport(previous, block, text)) ||
       phrases.disowns.test(after);
-    places.push({ block, text, before, after, introduced, announced, reported });
+    places.push({ block, text, before, after, introduced, announced, shown, reported });
   }
   return places;
 }

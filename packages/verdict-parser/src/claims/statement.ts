@@ -10,13 +10,13 @@ export interface Statement extends WordUse {
 // A verdict and whatever qualifies it fit in this many characters.
 const reach = 400;
 const boundary =
-  /(?<![.!?;])[.!?;]+ |。| [—–|→-] |—|,(?: so| and)? (?=(?:(?:my|the) )?verdict|(?:this|it) is an? [A-Z]{2})|, (?:so|hence) /g;
+  /(?<![.!?;])[.!?;]+ |。| [—–|→-] |—|,(?: so| and)? (?=(?:(?:my|the) )?verdict|(?:this|it) is an? [A-Z]{2})|, (?:so|hence):? /g;
 const keyAside = String.raw`(?: \([^()]{0,60}\)| completed?| (?:for|on|of) [^:]{1,60}(?=:))?`;
 const keySign = ` ?(?:[-=]>|[:=—–→|?-]{1,2}|,(?= [A-Z]{2})) ?| (?:is|remains)(?: still| therefore| now)?:? (?:an? )?`;
 const keySeparator = new RegExp(String.raw`^${keyAside}(?:${keySign}| (?=[A-Z]{2}|passed\W*$))`);
 const anotherReview = /\b(?:previous|prior|earlier|last|old|before|example|expected)\b/i;
 const hereIs = /^here(?: is|['’]s) /i;
-const answeredChoice = /^(?:[\w ]{1,40} (?=.{9,14}[:?] \w+\.?$))?pass ?(?:\/|or) ?fail ?[:?] /i;
+const answeredChoice = /^(?:[\w ]{1,40} (?=.{9,14}[:?] \w+\.?$))?\(?pass ?(?:\/|or) ?fail(?:\):?| ?[:?]) /i;
 
 /** Every sentence of a plain line that states a verdict. */
 export function readStatements(line: string, vocabulary: Vocabulary, support: Support): Statement[] {
@@ -61,7 +61,17 @@ function readStatement(text: string, vocabulary: Vocabulary, support: Support): 
   if (partial) return { ...partial, form: "aspect" };
   const value = opened.replace(phrases.ownWords, "");
   const spoken = value === text ? undefined : readWord(value, vocabulary, "none");
-  return spoken?.capitals && !spoken.everyday ? { ...spoken, form: "sentence" } : undefined;
+  if (spoken?.capitals && !spoken.everyday) return { ...spoken, form: "sentence" };
+  return phrases.secondThought.test(text) ? readSecondThought(text, vocabulary) : undefined;
+}
+
+/** A verdict word after "Wait, …" unsettles the reply, and is too loosely worded to settle it. */
+function readSecondThought(text: string, vocabulary: Vocabulary): Statement | undefined {
+  for (const { index } of text.matchAll(/ (?=[A-Z]{2})|(?<=I (?:have to|must)) /g)) {
+    const use = readWord(text.slice(index + 1).replace(/ this\W*$/, ""), vocabulary, "none");
+    if (use && !use.everyday) return { ...use, says: "hedged", form: "sentence" };
+  }
+  return undefined;
 }
 
 function readKeyed(text: string, vocabulary: Vocabulary): Statement | undefined {

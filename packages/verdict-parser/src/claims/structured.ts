@@ -7,7 +7,8 @@ import { isLoneKey, readValue } from "./statement.ts";
 const wrapper = /^(?:review|code review|result|data|output|response|verdict|overall)$/;
 const freeText = /^(?:summary|review|recommendation|assessment|conclusion)$/;
 const reviewField = /^(?:reasons?|summary|findings|issues|comments|notes|confidence)$/;
-const checkColumn = /^(?:checks?|tests?|suite|step|job|category|area|aspect|criteri(?:on|a)|item|case|input|scenario)$/;
+const checkColumn =
+  /^(?:checks?|tests?|suite|step|job|category|area|aspect|criteri(?:on|a)|item|case|input|scenario|count)$/;
 
 /** The verdicts at the top of a JSON reply. `isWholeReply` lends weight to the likes of `"status": "ok"`. */
 export function jsonClaims(value: Json, vocabulary: Vocabulary, isWholeReply: boolean): Claim[] {
@@ -15,8 +16,11 @@ export function jsonClaims(value: Json, vocabulary: Vocabulary, isWholeReply: bo
   if (!isObject(value)) return [];
   const entries = value.entries.map(([key, field]) => ({ key, name: label(key), field }));
   const isEnvelope = entries.some(
-    ({ name, field }) => /^(?:error|code|status code|exit code)$/.test(name) && field !== "",
+    ({ name, field }) => /^(?:error|code|status code|exit code|name|test|check|job|tool)$/.test(name) && field !== "",
   );
+  // Any server answers `{"status": "ok"}`. It is a review when all that stands beside it belongs to one.
+  const isReview =
+    isWholeReply && entries.length > 1 && entries.filter(({ name }) => !reviewField.test(name)).length <= 1;
   return entries.flatMap(({ key, name, field }): Claim[] => {
     if (typeof field !== "string")
       return isObject(field) && wrapper.test(name) ? jsonClaims(field, vocabulary, isWholeReply) : [];
@@ -34,11 +38,7 @@ export function jsonClaims(value: Json, vocabulary: Vocabulary, isWholeReply: bo
     const use = isLoneKey(name, vocabulary) && readValue(plain(field).replaceAll("_", " "), vocabulary);
     if (!use || (freeText.test(name) && !use.alone)) return [];
     if (!everydayKey.test(name)) return [{ says: use.says, weight: "firm", evidence }];
-    if (
-      isEnvelope ||
-      (use.everyday && !(isWholeReply && entries.every((entry) => entry.name === name || reviewField.test(entry.name))))
-    )
-      return [];
+    if (isEnvelope || (use.everyday && !isReview)) return [];
     return [{ says: use.says, weight: isWholeReply && !use.everyday ? "firm" : "soft", evidence }];
   });
 }

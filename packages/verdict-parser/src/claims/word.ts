@@ -14,7 +14,7 @@ export interface WordUse {
 export type Support = "key" | "markup" | "none";
 
 const delimiter =
-  /^(?: ?[.,;!—–…。、]| \(|\((?=[a-z ]+\)(?::|$))| ?:(?!:)| -|-[ -]| ?[-=]>| ?[→|·•]| ?\/ ?(?=[a-z]+ |[A-Z]))[ .!:—–-]*/;
+  /^(?: ?[.,;!—–…。、]| \(|\((?=[a-z ]+\)(?::|$)|[^ -~])| ?:(?!:)| -|-[ -]| ?[-=]>| ?[→|·•]| ?\/ ?(?=[a-z]+ |[A-Z]))[ .!:—–-]*/;
 const newSentence = /^(?:[A-Z][a-z]|[IA] |the |this |no |there |[^\p{ASCII}])/u;
 
 /** Reads a verdict word at the start of the text, unless it is used as an ordinary word ("Pass the signal"). */
@@ -33,7 +33,7 @@ export function readWord(text: string, vocabulary: Vocabulary, support: Support)
   const afterAside = /^ \([^()]*\)(.+)/.exec(rest)?.[1];
   if (afterAside && (/^ (?:is|are|was) /.test(afterAside) || isChoice(afterAside, verdict, vocabulary)))
     return undefined;
-  if (/^ ?\(?\?/.test(rest)) return support === "key" ? { ...use, says: "hedged" } : undefined;
+  if (/^:? ?\(?\?/.test(rest)) return support === "key" ? { ...use, says: "hedged" } : undefined;
 
   const separator = delimiter.exec(rest)?.[0];
   const reason = rest.slice(separator?.length ?? 0).trimStart();
@@ -52,6 +52,7 @@ export function readWord(text: string, vocabulary: Vocabulary, support: Support)
     !phrases.approval.test(reason);
   if (!isSetApart || isLegend || isSmallTalk || phrases.toolOutput.test(reason)) return undefined;
   if ((use.everyday || (!use.capitals && support === "none")) && phrases.noReview.test(reason)) return undefined;
+  if (support === "none" && phrases.errorMessage.test(text)) return undefined;
   if (!use.capitals && support === "none" && phrases.cannotJudge.test(reason)) return undefined;
 
   const isHedged = isConditional || phrases.doubt.test(reason) || (verdict === "PASS" && phrases.demand.test(reason));
@@ -66,11 +67,7 @@ function runsOn(word: string, reason: string, support: Support): boolean {
   if (phrases.joinedReason.test(reason))
     return capitals || (support === "key" && (/^[A-Z]/.test(word) || /^(?:because|since|due)/.test(reason)));
   if (!capitals) return support === "markup" && /^[A-Z][a-z]+ /.test(reason) && !reason.startsWith("Quoted");
-  if (support === "none")
-    return (
-      !everyday &&
-      (newSentence.test(reason) || /^missing |^\d+ (?:issue|finding)|^[\w./-]+:\d+:? [a-z—–-]/.test(reason))
-    );
+  if (support === "none") return !everyday && (newSentence.test(reason) || phrases.finding.test(reason));
   return newSentence.test(reason) || (!everyday && !phrases.mention.test(reason));
 }
 

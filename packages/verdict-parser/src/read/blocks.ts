@@ -9,7 +9,7 @@ export type Block = { spaced: boolean } & (
 );
 
 const fenceOpening = /^[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*([\w+#-]*)/;
-const jsonOpening = /(?:\[\s*)?\{\s*(?:["'][\w $-]+["']|\w+)\s*:/y;
+const jsonOpening = /(?:\[\s*)?\{\s*(?:\/\/.{0,200}\n\s*)?(?:["'][\w $-]+["']|\w+)\s*:/y;
 const proseLanguage = /^(?:text|txt|plain|plaintext|markdown|md|yaml|yml|xml|)$/;
 
 /** Splits a reply into its non-empty lines, code, tables and JSON. A reply that is one fence is read as its content. */

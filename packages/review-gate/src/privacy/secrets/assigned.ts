@@ -3,7 +3,7 @@ import { linkAt } from "./links.ts";
 import { type Suspicion, secretWord, suspicionOf } from "./names.ts";
 import { matchAt, type Span, tailSpan } from "./span.ts";
 import { isSecretLiteral } from "./values.ts";
-import { indentedLines } from "./yaml.ts";
+import { indentedLines, listItems } from "./yaml.ts";
 
 const nameEnd = new RegExp(`(?:${secretWord.source})[\\w-]{0,60}`, "gi");
 const nameStart = /(?<=(?:^|\\[nrt]|[^\w-])([\w-]{0,60}?))/y;
@@ -12,7 +12,7 @@ const maxLiterals = 100;
 
 // What may stand between the operator and the quote: a line break, a conversion, a string's prefix.
 const wrapper =
-  /(?:\r?\n[+-]?[ \t]{0,40}(?!["'][\w-]*["']:|""")|\(\s{0,40}|\[\]byte\(|(?:new )?(?:Buffer\.from|String(?:::from)?|Secret\w*(?:::new)?|Some|bytes|TextEncoder\(\)\.encode)\()?(?:br|rb|[bruf@LN])?/y;
+  /(?:\r?\n[+-]?[ \t]{0,40}(?!["'][\w-]*["']:|""")|\(\s{0,40}|\[\]byte\(|(?:new )?(?:Buffer\.from|String(?:::from)?|Secret\w*(?:::new)?|Some|aws\.String|bytes|TextEncoder\(\)\.encode)\()?(?:br|rb|[bruf@LN])?/y;
 const literal = /(\\{0,3})("""|'''|["'`])(?:(?<="""|''')\r?\n[+-]?[ \t]*)?((?:(?!\1\2)(?:\\.|[^\\\r\n])){0,1000000})/y;
 const fallback =
   /(?:[^\n;,=]|===?(?!=)){0,120}?(?:(?:\|\||\?\?|\?:| or| [?:]) {0,4}|(?:unwrap_or|orElse|\.default)\(|(?:env|environ\.get|ENV\.fetch)\(["']\w+["'], ?(?:default=)?)(?=["'])/y;
@@ -64,6 +64,8 @@ function secretsAt(text: string, start: number, assignment: Assignment): Span[] 
       ? []
       : secrets([quoted], inProse && text[opening] === "`" ? lowered : suspicion);
   if (text[start] === "[") return secrets(literalsAfter(listItem, text, start), lowered);
+  const items = link === ":" ? listItems(text, start) : [];
+  if (items.length > 0) return secrets(items, /passwords$/i.test(assignment.name) ? lowered : "possible");
 
   const scalar = link.includes(":") && matchAt(blockScalar, text, start);
   if (scalar) {

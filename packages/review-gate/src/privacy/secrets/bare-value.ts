@@ -44,7 +44,7 @@ export function bareValue(text: string, start: number, assignment: Assignment): 
   if (link === ":-" || (link === ":" && /\$\{[\w.]*$/.test(before)))
     return word[0] === "?" ? undefined : upTo(word, /}/);
   if (link === "=" && (/[?&]$/.test(before) || /&\w+=/.test(word))) return upTo(word, /[&#)<]/);
-  if (link === "=" && connectionString.test(before)) return upTo(word, /;/);
+  if (link === "=" && connectionString.test(before)) return upTo(word, /^\{.*\}/.test(word) ? /(?<=\});/ : /;/);
 
   const ownsLine = lineStart.test(before) || link.includes("\n") || text.startsWith("\\n", start + word.length);
   const line = ownsLine ? matchAt(restOfLine, text, start)?.[0].trimEnd() : undefined;
@@ -82,7 +82,7 @@ function settingValue(word: string, { before, link }: Assignment): string | unde
 function inlineValue(word: string, ownsLine: boolean, before: string): string | undefined {
   const value = upTo(word, /[,;)}\]]|&(?=\w+=)|\.$/);
   if (isRandom(value)) return value;
-  const inCode = /(?:const |let |var |this\.|self\.)$/.test(before) || (ownsLine && /[,;)]$/.test(word));
+  const inCode = /(?:const |let |var |this\.|self\.| \? [\w.]*)$/.test(before) || (ownsLine && /[,;)]$/.test(word));
   const isVariable = numberedVariable.test(value) || (inCode && /^[A-Za-z_$][\w$]*$/.test(value));
   return hasDigits(value) && !isVariable && !notAWord.test(value) ? value : undefined;
 }

@@ -3,8 +3,11 @@ import { isPlaceholder } from "./values.ts";
 
 const argument = String.raw`(?:\\?"([^"\n]*[^"\n\\])|'([^'\n]+)|([^\s"'\x60\\;|&<>-][^\s"'\x60\\;|&<>]*))`;
 const sameCommand = String.raw`\b(?:[^\n;|&]|\\\r?\n){0,300}?(?:[ \t]|\\\r?\n)`;
-const userAndPassword = String.raw`\\?(?:"[^\s:"]*:([^"\n\\]+)|'[^\s:']*:([^'\n]+)|[^\s:]*:(?!//)([^\s"'\x60\\]+))`;
+const userAndPassword = String.raw`\\?(?:["']?([\w-]{16,200})(?=:["'\s])|"[^\s:"]*:([^"\n\\]+)|'[^\s:']*:([^'\n]+)|[^\s:]*:(?!//)([^\s"'\x60\\]+))`;
 const readsPassword = String.raw`["']? ?\| ?(?:sudo -S|chpasswd|[^\n|]{0,200}--password-stdin)`;
+const urlUser = String.raw`(?<!file|webpack|docker):\\?/\\?/(?!git@)[^\s:/"'\x60([]{0,100}:(?!(?:\d{1,5}|\$\w{0,40}PORT|%d|port)[/?#])`;
+// A password may hold `@` and `/`, so it runs to the last `@`, at the risk of taking a host and path with it.
+const slashedPassword = String.raw`((?:(?!://)[^\s"'\x60<>\\]){1,200})(?<!/)`;
 
 /** A pattern whose last group is the secret. It is compiled and run only on a text that holds one of its hints. */
 type Place = [hints: string[], pattern: RegExp];
@@ -15,7 +18,10 @@ const option = (commands: string[], flag: string, value = argument): Place => [
 ];
 
 const places: Place[] = [
-  [["@"], /:\\?\/\\?\/[^\s:/"'`(]{0,100}:(?!\d{1,5}[/?#])([^\s"`<>/]{1,200}|[\w+/=]{1,100})(?=@[\w[${%/-])/g],
+  [
+    ["@"],
+    new RegExp(String.raw`${urlUser}(?:${slashedPassword}|([^\s"\x60<>/]{1,200}|[\w+/=]{1,100}))(?=@[\w[$\{%/-])`, "g"),
+  ],
   [["@"], /:\/\/((?=[a-z_-]{0,40}\d)[\w-]{20,200})(?=(?::x-oauth-basic|:)?@)/gi],
   [["@"], /\b\w{1,40}:([^\s"'`:]{1,100})(?=@(?:tcp|unix)\()|jdbc:oracle:\w+:\w+\/([^\s@]{1,100})(?=@)/g],
   [["sig"], /[?&;](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16,})/gi],
@@ -27,17 +33,18 @@ const places: Place[] = [
   [['"d"', '"p"', '"q"', '"k"', '"dp"', '"dq"', '"qi"'], /"(?:d|p|q|dp|dq|qi|k)": ?"((?=[\w-]{0,40}[G-Z])[\w-]{40,})/g],
   [
     ["identified", "password"],
-    /\b(?:identified (?:with \w+ )?by|(?:with|encrypted|login|(?:user|role) \S{1,64}) password) '([^'\n]+)/gi,
+    /\b(?:identified (?:with \w+ )?by|(?:with|encrypted|login|(?:user|role) \S{1,64}) password|set password for \S{1,100} =) '([^'\n]+)/gi,
   ],
   [["pass", "masterauth"], /\b(?:login \S{1,100}\s{1,20}password|requirepass|masterauth) ((?=\S{0,40}\d)\S+|\S+$)/gm],
   [
     ["auth", "credential", ".login"],
-    /\b(?:auth ?= ?|HTTP(?:Basic|Digest)Auth|[sS]etBasicAuth|NetworkCredential|\.login|\.auth)\(["'][^"'\n]{0,100}["'], ?["']([^"'\n]+)/g,
+    /(?:\bauth ?= ?|HTTP(?:Basic|Digest)Auth|[sS]etBasicAuth|(?:Network|Password)Credentials?|PlainAuth|\.login|\.auth)\((?:"", )?(?:["'][^"'\n]{0,100}["']|[\w.]{0,40}(?:[uU]ser|[eE]mail)\w{0,8}), ?["']([^"'\n]+)/g,
   ],
   [
     ["jwt.", "createhmac"],
     /\b(?:jwt\.(?:sign|verify|encode|decode)\((?:\{[^{}]{0,200}\}|[\w.]{1,60})|createHmac\(["']\w+["']), ?["']([^"'\n]+)/g,
   ],
+  [["getconnection"], /\bgetConnection\([^,\n]{1,200}, ?[^,()\n]{1,100}, ?"([^"\n]+)/g],
   [["securestring"], /\bConvertTo-SecureString (?:-String )?["']([^"'\n]+)/g],
   [["echo"], new RegExp(String.raw`\becho (?:-n )?${argument}(?=${readsPassword})`, "g")],
   option(["mysql", "mariadb", "7z"], String.raw`-p(?!\d+:\d)`),
@@ -61,6 +68,9 @@ const places: Place[] = [
   option(["htpasswd"], String.raw`-\w*b\w* \S+ \S+ `),
   option(["redis-cli"], "-a "),
   option(["sqlcmd", "zip", "unzip", "mosquitto"], "-P "),
+  option(["keytool", "jarsigner"], String.raw`-\w{0,12}pass `),
+  option(["rabbitmqctl"], String.raw`(?:add_user|change_password) \S+ `),
+  option(["smbclient"], String.raw`-U ?[^\s%]{1,100}%`),
   option(["ldap"], "-w "),
   option(["openssl"], "(?:-k |-pass(?:in|out|word)? pass:)"),
   option(["gh secret set"], "(?:-b|--body)[ =]"),

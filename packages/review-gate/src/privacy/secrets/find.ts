@@ -5,5 +5,13 @@ import type { Span } from "./span.ts";
 import { findTokens } from "./tokens.ts";
 import { findSecretManifests } from "./yaml.ts";
 
-export const findSecrets = (text: string): Span[] =>
-  [findTokens, findPrivateKeys, findCredentials, findAssigned, findSecretManifests].flatMap((find) => find(text));
+export function findSecrets(text: string): Span[] {
+  // A file or command inside a JSON string is read with its lines restored too. The length stays, and so do the spans.
+  const unfolded = text.replaceAll("\\r\\n", "  \r\n").replaceAll("\\n", "\r\n").replaceAll("\\t", "  ");
+  return [
+    ...[findTokens, findPrivateKeys, findCredentials, findAssigned, findSecretManifests].flatMap((find) => find(text)),
+    ...(unfolded === text
+      ? []
+      : [findCredentials, findAssigned, findSecretManifests].flatMap((find) => find(unfolded))),
+  ];
+}

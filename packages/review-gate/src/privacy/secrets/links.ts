@@ -4,12 +4,18 @@ const closing = String.raw`(?:\\{0,3}["'\x60]|\*\*)?(?:\]|\)(?!:\r?\n))?`;
 const type = String.raw`[?!]?: ?&?(?:'static )?[A-Za-z][\w.[\]<>|?, ]{0,40}?(?= =)| string(?= =)|\[\d*\]| \{ get; (?:set; |init; )?\}`;
 const signs = String.raw`[!=]==?|=>|:=|:-(?=\S)|<-|(?:\?\??|\|\|)?=|:(?!:)(?:\*\*)?|\|\||\?\?|\.[eE]quals\(`;
 const words = String.raw`(?<= )(?:or (?!\x60)|is |to )`;
-const operator = new RegExp(String.raw`${closing}(?:${type})?[ \t]{0,40}(?:${signs}|${words})[ \t]{0,40}`, "y");
+const yamlProperty = String.raw`(?:(?<=: )(?:!!str|!!binary|&(?!mut|dyn|impl)[\w-]{1,40}) (?=[\w"']))?`;
+const operator = new RegExp(
+  String.raw`${closing}(?:${type})?[ \t]{0,40}(?:${signs}|${words})[ \t]{0,40}${yamlProperty}`,
+  "y",
+);
 
 // `name: DB_PASSWORD` and then `value: …`, as Kubernetes, XML settings and Terraform write it.
 const pairName = /(?:name|key|variable)\\?["']?[ :=>]{1,3}\\?["']?[\w.:]*$/i;
 const pairValue =
-  /["']>|<\/key>[\s+-]{0,80}<string>|\\?["']?(?:<\/\w+>)?[,\s{+-]{1,80}(?:(?:type|sensitive|description) +=.{1,120}\n[\s+-]{1,40}){0,3}(?:\\?["']?(?:value|default)\\?["']? {0,20}[:=] ?|<value>)/iy;
+  /["']>|<\/key>[\s+-]{0,80}<string>|\\?["']?(?:<\/\w+>| \w+="\w+">)?[,\s{+-]{1,80}(?:(?:type|sensitive|description) +=.{1,120}\n[\s+-]{1,40}){0,3}(?:\\?["']?(?:(?:android:|parameter)?value|default)\\?["']? {0,20}[:=] ?|<value>)/iy;
+const nestedValue = /\\?": ?\{[\s+-]{0,80}\\?"value\\?": ?/y;
+const foldedText = />\r?\n[+-]?[ \t]{0,80}(?=[^\s<]{6,200}\r?\n[+-]?[ \t]{0,80}<\/)/y;
 const foldedValue = /:\r?\n[+-]? {1,80}(?=(?=\S{0,200}\d)[^\s:"']{6,200}(?:\r?\n|$))/y;
 const element = /<(?:[\w.]+:)?$/;
 const elementOpening = /(?: [^<>\n]{0,100})?>(?:<!\[CDATA\[)?/y;
@@ -25,16 +31,17 @@ const notAssigned = /(?:\? ?["']|typeof [\w.]*|case ["'])$/;
 export function linkAt(text: string, position: number, name: string, before: string): string | undefined {
   const at = (pattern: RegExp) => matchAt(pattern, text, position)?.[0];
   if (notAssigned.test(before)) return undefined;
-  if (element.test(before)) return at(elementOpening);
-  const isSetter = /^(?:set|with|With)[A-Z_]/.test(name) || before.endsWith(".");
+  if (element.test(before)) return at(foldedText) ?? at(/ value=(?=")/y) ?? at(elementOpening);
+  const isSetter = /^(?:set|with|With)[A-Z_]/.test(name) || /(?:\.|::string )$/.test(before);
   return (
     at(foldedValue) ||
+    at(nestedValue) ||
     (pairName.test(before) && at(pairValue)) ||
     (firstArgument.test(before) && at(secondArgument)) ||
     (option.test(name) && at(optionValue)) ||
     at(operator) ||
     (directive.test(before) && at(/ +/y)) ||
-    (gradleSetting.test(name) && at(/ (?=["'])/y)) ||
-    (isSetter ? at(/\((?=["'])/y) : undefined)
+    ((gradleSetting.test(name) || /(?:\(def |^[\s+-]*@)$/.test(before)) && at(/ (?=["'])/y)) ||
+    (isSetter ? at(/[({](?=["'])/y) : undefined)
   );
 }

@@ -11,13 +11,13 @@ export const secretWord = /pass|pwd?|secret|token|key|cred|auth|salt|pepper|psk|
 const variant =
   /(?: (?:\d+|v|value|val|str|string|raw|plain|text|plaintext|b|base|hex|data|bytes|prod|production|dev|test|live|staging|old|new|default|confirm|confirmation))+$/;
 const password =
-  /(?:password|passwd|passphrase|pass phrase|passcode|secret|\bpsk|\bmnemonic)$|\bpwd$|\w pw$|^(?:secure )?(?:auth|logged in|nonce) (?:salt|key)$|(?:db|smtp|mail|admin|user|root|ftp|ssh|sql|redis|store|key|auth|proxy|wifi|rabbitmq|mongo) ?pass$/;
+  /(?:password|passwd|passphrase|pass phrase|passcode|secret|\bpsk|\bmnemonic)$|\bpwd$|\w pw$|^(?:secure )?(?:auth|logged in|nonce) (?:salt|key)$|(?:db|smtp|mail|admin|user|root|ftp|ssh|sql|redis|store|key|auth|proxy|wifi|rabbitmq|mongo|require) ?pass$/;
 const credential =
   /(?:api|secret|private|priv|access|signing|encryption|master|licen[cs]e|account|auth|subscription|hmac|jwt|aes|shared|role) ?key$|(?:api|access|auth|refresh|bearer|session|bot|secret|private|github|gh|gitlab|npm|slack|vault|admin|deploy|security) ?token$/;
 const likely =
   /(?:token|\b(?:pass|pw|auth|authorization|credentials?|creds|salt|pepper|pat|pin)|passwords|secrets|(?:api|secret|access) ?(?:keys|tokens)|sessionid|(?:app|client|session) key)$/;
 const harmless =
-  /^(?:is|has|use|show|hide|allow|require|min|max|num|no) |\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|storage|object|row|gpg|page|eos|bos|pad|unk|first|second|by) (?:key|token|pass)$/;
+  /^(?:is|has|use|show|hide|allow|require|min|max|num|no) |\b(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|row|gpg|page|eos|bos|pad|unk|first|second|by) (?:key|token|pass)$/;
 const describes =
   / (?:url|uri|endpoint|file|path|dir|name|id|ids|type|kind|length|len|hash|digest|sha|header|prefix|field|label|regex|pattern|arn|ref|env|var|algorithm|method|version|error|message|fingerprint|at|chars|format)$/;
 
@@ -28,11 +28,13 @@ export function suspicionOf(name: string): Suspicion | undefined {
     .trim()
     .toLowerCase()
     .replace(variant, "");
+  // A storage key names an entry in a browser, and opens an account in a cloud.
+  if (words.endsWith("storage key")) return "possible";
   if (harmless.test(words) || /^(?:OLD)?PWD$/.test(name)) return undefined;
   if (password.test(words) || credential.test(words) || /^[A-Z\d_]+_TOKEN$|^--.*token$|^pass$/.test(name))
     return "sure";
   if (likely.test(words) || /^[A-Z\d_]+_KEY$/.test(name)) return "likely";
   if (describes.test(words)) return undefined;
   if (/\b(?:password|secret)\b/.test(words) && name === name.toUpperCase()) return "likely";
-  return /\bkey$|\b(?:password|secret|token|api key)\b/.test(words) ? "possible" : undefined;
+  return /\b(?:key|tokens)$|\b(?:password|secret|token|api key)\b/.test(words) ? "possible" : undefined;
 }

@@ -2,11 +2,12 @@ import type { Suspicion } from "./names.ts";
 
 const variable =
   /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|%\w+%|(?::?%(?:\(\w+\))?[sdvrq])+|:[a-z_]+|@[A-Za-z_]+@?|__\w+__)$/;
-const template = /^(?:[\w/-]{0,12}[$#]\{|\$\(|\{\{|\{%|<%|\{[\w.[\]()!:]*\}|op:\/\/|ENC[[(]|arn:aws)/;
+const template =
+  /^(?:[\w/-]{0,12}[$#]\{|\$\(|\{\{|\{%|<%|\{[\w.[\]()!:]*\}|op:\/\/|ENC[[(]|arn:aws|["'] ?[+.&] ?[\w$.]+(?:[ ([]|[+.&] ?["']))/;
 const blank =
   /^(?:<[^<>]*>|\[[\w ]*\]|[\w-]{0,8}(?:\.{3}|…)|[x*.•#_-]+|(?:your|insert|replace)[ _-][a-z _-]*|redacted|password|pass|token|secret|string|null|none|undefined|true|false)$/i;
 const location = /^(?:\.{0,2}\/|~\/)[a-z\d_./-]+$|^https?:\/\/|^[\w./-]+\.(?:pem|key|json|txt|crt|[jt]s)$/;
-const versionOrColour = /^[~^]?\d{1,3}(?:\.\d{1,3}){2,}$|^#[a-f\d]{6}$/i;
+const versionOrColour = /^[~^]?\d{1,3}(?:\.\d{1,3}){2,}(?:-[a-z]+[.\d]*)?$|^#[a-f\d]{6}$/i;
 const hashOrId = /^(?:[a-f\d]{40}|[a-f\d]{64}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|sha\d+[-:].*)$/i;
 const technical =
   /(?:base|win|sha|utf|u?int|float|aes|oauth|ipv|\b(?:[uifvx]|[hre]s|md))-?\d{1,3}|s3(?![a-z\d])|ec2|k8s|i18n/gi;
@@ -15,10 +16,10 @@ const secretTerm = /pass ?(?:word|phrase)|secret|token|key|credential/i;
 /** How the passwords that people invent start, as in "mySuperSecret". */
 export const madeUp = /^(?:my|super|very|top|ultra|change)/i;
 const stateWord =
-  /^(?:required|optional|hidden|text|boolean|number|object|function|include|omit|default|passed|(?:not )?ok)$/;
+  /^(?:required|nullable|sometimes)\||^(?:required|optional|hashed|hidden|text|boolean|number|object|function|include|omit|default|passed|(?:not )?ok)$/;
 const message = /^(?:Must|Please|Enter|Invalid|Required|Too|At least) |^[^\d ]* \D*[.:?] ?$/;
 const nameOfSecret =
-  /^[A-Z_]+_[A-Z]+$|^[a-z]+(?:[A-Z][a-z]+)+$|^[xX]-|^(?:[a-z]+\.)+\w+$|^_?[A-Z][A-Za-z]+(?:Key|Token)$/;
+  /^(?:\w+\/)?[A-Z_]+_[A-Z]+$|^[a-z]+(?:[A-Z][a-z]+)+$|^[xX]-|^(?:[a-z]+\.)+\w+$|^_?[A-Z][A-Za-z]+(?:Key|Token)$/;
 const fieldOfSecret =
   /^(?:api|access|refresh|auth|client|new|current|id|private|secret|reset|forgot|confirm)[ _-]?(?:key|token|secret|password)$/;
 

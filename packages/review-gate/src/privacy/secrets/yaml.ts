@@ -2,6 +2,7 @@ import { matchAt, type Span, tailSpan } from "./span.ts";
 import { isPlaceholder } from "./values.ts";
 
 const indentedLine = /\r?\n[+-]?( {1,200})(\S[^\r\n]*)/y;
+const listItem = /["']?\r?\n[+-]? {0,200}- ["']?([\w+/=.~-]+)(?=["']?(?:\r?\n|$))/y;
 const dataKey = /^[+-]?( {0,200})(?:data|stringData):(?=\r?\n)/gm;
 const secretKind = /\bkind: Secret\b/;
 const reach = 600;
@@ -13,6 +14,15 @@ export function indentedLines(text: string, position: number, indent: number): S
   while (line && (line[1]?.length ?? 0) > indent) {
     spans.push(tailSpan(line));
     line = matchAt(indentedLine, text, line.index + line[0].length);
+  }
+  return spans;
+}
+
+/** The items of the list that starts on the line after `position`. */
+export function listItems(text: string, position: number): Span[] {
+  const spans: Span[] = [];
+  for (let item = matchAt(listItem, text, position); item; item = matchAt(listItem, text, listItem.lastIndex)) {
+    spans.push(tailSpan(item));
   }
   return spans;
 }

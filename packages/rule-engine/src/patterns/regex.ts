@@ -16,8 +16,10 @@ export class Regex {
   private whole: Program | undefined;
   private part: Program | undefined;
 
-  constructor(source: string) {
-    ({ tree: this.tree, groups: this.groups } = parseRegex(source));
+  constructor(source: string, change = (tree: Tree) => tree) {
+    const { tree, groups } = parseRegex(source);
+    this.tree = change(tree);
+    this.groups = groups;
   }
 
   /** The text that every match of the whole starts with. */

@@ -30,6 +30,13 @@ export function sizeOf(tree: Tree): number {
   return "item" in tree ? sizeOf(tree.item) + 2 : 1;
 }
 
+/** The same pattern without its negative lookarounds. */
+export function withoutExceptions(tree: Tree): Tree {
+  if (tree.kind === "look" && tree.negated) return { kind: "sequence", items: [] };
+  if ("items" in tree) return { ...tree, items: tree.items.map(withoutExceptions) };
+  return "item" in tree ? { ...tree, item: withoutExceptions(tree.item) } : tree;
+}
+
 /** Texts of which every match holds one. An empty text among them rules nothing out. */
 export function literalsOf(tree: Tree): string[] {
   if (tree.kind === "text") return [tree.text];

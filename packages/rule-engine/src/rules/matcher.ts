@@ -2,6 +2,7 @@ import { wordGlob } from "../patterns/glob.ts";
 import { type PathGlob, pathGlobs } from "../patterns/path-glob.ts";
 import { type Captures, Regex } from "../patterns/regex.ts";
 import { type Budget, spend } from "../patterns/run.ts";
+import { withoutExceptions } from "../patterns/tree.ts";
 import { commandTest, flagsTest, isFlag } from "./command.ts";
 import { type Conditions, listOf } from "./rule.ts";
 import type { Subject } from "./subjects.ts";
@@ -20,6 +21,7 @@ export class Matcher {
   private readonly globs: readonly PathGlob[];
   private readonly words: ReturnType<typeof wordTests>;
   private readonly alternatives: readonly Matcher[];
+  private relaxed: Regex | undefined;
   private exceptions: readonly Matcher[] | undefined;
 
   constructor(conditions: Conditions, isException = false) {
@@ -59,10 +61,22 @@ export class Matcher {
   private matchPattern(pattern: Regex, subject: Subject, budget: Budget): Captures | undefined {
     for (const text of subject.texts) {
       const captures = pattern.matchWhole(text, budget);
-      if (captures) return captures;
+      if (captures) return this.looksAway(pattern, subject, budget) ? undefined : captures;
     }
     const covers = this.reachesInto(subject) && subject.texts.some((folder) => pattern.prefix.startsWith(`${folder}/`));
     return covers ? NO_CAPTURES : undefined;
+  }
+
+  /**
+   * Whether a negative lookaround makes an exception of the command in its fullest spelling. Without this,
+   * `(?!.*timeout).*pytest.*` would match the `pytest` in `timeout 60 pytest`.
+   */
+  private looksAway(pattern: Regex, { run, texts }: Subject, budget: Budget): boolean {
+    const source = this.conditions.pattern;
+    if (!run || !source?.includes("!")) return false;
+    this.relaxed ??= new Regex(source, withoutExceptions);
+    const fullest = [run.source, ...texts].find((text) => this.relaxed?.matchWhole(text, budget));
+    return fullest !== undefined && !pattern.matchWhole(fullest, budget);
   }
 
   private holdsForWords({ run, host }: Subject, budget: Budget): boolean {

@@ -55,7 +55,7 @@ function recordSearch(input: Input, recorder: Recorder): void {
     honoursGitignore: true,
   };
   recorder.show(recorder.open(folder, workspace, { recursive: selected.length === 0 }));
-  for (const path of selected.length > 0 ? selected : envFilesHit(folder, search, workspace, recorder)) {
+  for (const path of selected.length > 0 || input.type ? selected : envFilesHit(folder, search, workspace, recorder)) {
     recorder.show(recorder.open(path, workspace));
   }
 }

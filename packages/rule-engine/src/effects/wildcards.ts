@@ -5,6 +5,7 @@ const TOKENS = new RegExp(`${WHOLE_CLASS}|.`, "gsu");
 /** Twice the longest name of a file. */
 const MAX_PATTERN = 512;
 const WILDCARDS = new RegExp(`(?:${WHOLE_CLASS}|[${UNKNOWN}-${DEEP}])+`, "g");
+const EVERY_NAME = new RegExp(`^(?:\\./)?[${STAR}${ANY}]/?$`, "gm");
 
 /** Marks the wildcards of a pattern that a program matches itself, as in `find -name '*.log'`. */
 export function markWildcards(pattern: string, star = ANY, unescapes = true): string {
@@ -30,6 +31,9 @@ export function globFor(regex: string): string {
 
 /** A pattern with each wildcard taken as unknown text. */
 export const blurred = (pattern: string): string => pattern.replace(WILDCARDS, UNKNOWN);
+
+/** What a filter leaves of a list that holds every name in the working folder: some of them. */
+export const narrowed = (list: string): string => list.replace(EVERY_NAME, `./${UNKNOWN}`);
 
 /** Tests names against a pattern. It only ever returns to the last star, so no pattern can stall it. */
 export function nameMatcher(pattern: string, caseSensitive: boolean): (name: string) => boolean {

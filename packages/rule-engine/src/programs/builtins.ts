@@ -103,7 +103,7 @@ export function lines(stdin: string | undefined): string[] {
 function source(call: Call): string {
   const [file = ""] = call.args.rest;
   call.shell.load(call.read([file]));
-  return call.scriptHere(call.takeScript(file));
+  return call.scriptHere(file.endsWith(".sh") ? call.takeProgram() : call.takeScript(file));
 }
 
 function changeFolder({ args, shell }: Call): undefined {

@@ -49,11 +49,11 @@ export const CLIENTS: Programs = {
   "redis-cli valkey-cli": { options: "h= p= a= n= u= user=" },
   "sqlite3 duckdb": { options: "cmd= init= separator=", style: "go" },
   npm: {
-    options: "C|prefix= w|workspace= registry= tag= access= otp= loglevel= dry-run g|global f|force",
+    options: "C|prefix= w|workspace= registry= tag= access= otp= loglevel= dry-run g|global f|force D|save-dev",
     subcommands: { "exec x": packageRunner("package= c|call|command= y|yes") },
   },
   "pnpm yarn": {
-    options: "C|dir|cwd|chdir= F|filter= registry= tag= access= otp= dry-run r|recursive g|global",
+    options: "C|dir|cwd|chdir= F|filter= registry= tag= access= otp= dry-run r|recursive g|global D|save-dev|dev",
     subcommands: {
       "exec dlx": packageRunner("p|package= c|shell-mode"),
       "run workspace": { act: runsPackageProgram },
@@ -61,6 +61,7 @@ export const CLIENTS: Programs = {
     },
     act: runsPackageProgram,
   },
+  "make gmake": { options: "C|directory|chdir= f|file= n|dry-run" },
   cargo: { options: "p|package= manifest-path= registry= token= n|dry-run" },
   "uv poetry hatch": {
     options: "C|directory|chdir= project= dry-run",

@@ -33,6 +33,10 @@ export const FILE_TOOLS: Programs = {
   touch: { options: "r|reference= d|date= t=", act: writes },
   truncate: { options: "s|size= r|reference=", act: writes },
   "dos2unix unix2dos": { act: writes },
+  "prettier eslint stylelint gofmt goimports": {
+    options: "w|write|fix config= ignore-path= ignore-pattern=",
+    act: (call) => (call.args.has("--write") ? writes(call) : `${UNKNOWN}\n`),
+  },
   "chmod chown chgrp": {
     options: "R|recursive",
     act: (call) =>

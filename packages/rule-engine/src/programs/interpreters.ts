@@ -2,7 +2,7 @@ import { derivedFrom } from "../effects/marks.ts";
 import type { Call } from "../shell/call.ts";
 import { followCode, type Language } from "./code.ts";
 import type { Act, Programs } from "./program.ts";
-import { edit } from "./readers.ts";
+import { edit, insertedBy } from "./readers.ts";
 import { packageRunner, runsPackageProgram } from "./wrappers.ts";
 
 /** Follows the code given with `--eval`, on standard input, or in a file that the same command wrote. */
@@ -15,7 +15,9 @@ const interprets =
     const printed = followCode(code, language, call);
     // With `-n` or `-p`, or by reading `<>`, Perl and Ruby go through the files that follow.
     const isFilter = (language === "perl" || language === "ruby") && (args.has("-n", "-p") || /<>|ARGF/.test(code));
-    return printed + (edit(call, isFilter ? args.rest : [], isFilter && args.has("-i")) ?? "");
+    if (!isFilter || !args.has("-i")) return printed + edit(call, isFilter ? args.rest : [], false);
+    call.write(args.rest, code.startsWith("s") ? { content: insertedBy(code) } : {});
+    return printed;
   };
 
 /** Programs that run code in another language. */

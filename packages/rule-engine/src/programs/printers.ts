@@ -1,5 +1,5 @@
 import { locate } from "../effects/locate.ts";
-import { derivedFrom, hasWildcard, UNKNOWN } from "../effects/marks.ts";
+import { ANY, derivedFrom, hasWildcard, STAR, UNKNOWN } from "../effects/marks.ts";
 import { basename, dirname, normalize } from "../paths/path.ts";
 import type { Call } from "../shell/call.ts";
 import type { Act, Programs } from "./program.ts";
@@ -34,13 +34,15 @@ export const PRINTERS: Programs = {
       return `${folder && `${folder}/`}${(template ?? "tmp.").replace(/XXX.*/s, "")}${UNKNOWN}\n`;
     },
   },
-  "ls du": {
-    act({ args }) {
-      const named = args.rest.filter((path) => args.has("-d") || hasWildcard(path) || /(?:^|\/)\.\w[^/]*$/.test(path));
-      return `${named.join("\n") || `./${UNKNOWN}`}\n`;
-    },
-  },
+  "ls du": { act: list },
 };
+
+function list({ name, argv, args }: Call): string {
+  const isWholeFolder = name === "ls" && argv.slice(1).every((word) => /^(?:-[1Aartp]+|\.\/?)$/.test(word));
+  if (isWholeFolder) return `./${args.has("-a", "-A") ? ANY : STAR}\n`;
+  const named = args.rest.filter((path) => args.has("-d") || hasWildcard(path) || /(?:^|\/)\.\w[^/]*$/.test(path));
+  return `${named.join("\n") || `./${UNKNOWN}`}\n`;
+}
 
 function echo({ argv }: Call): string {
   const start = argv.findIndex((word, index) => index > 0 && !/^-[neE]+$/.test(word));

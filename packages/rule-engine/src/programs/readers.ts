@@ -110,7 +110,7 @@ function sed(call: Call): string | undefined {
 }
 
 /** The text that a sed script puts into a file: the right side of `s`, or what follows `a`, `i` or `c`. */
-function insertedBy(script: string): string {
+export function insertedBy(script: string): string {
   const [, delimiter, body] = /^(?:\/[^/]*\/|[\d,$]*)\s*(?:s(\W)|[aic]\\?\s*)(.*)/s.exec(script) ?? [];
   return UNKNOWN + ((delimiter ? body?.split(delimiter)[1] : body) ?? "") + UNKNOWN;
 }

@@ -21,9 +21,10 @@ export const REPEATERS: Programs = {
     },
   },
   parallel: {
-    options: "j|jobs|P= n= N= I= halt= delay=",
+    options: "j|jobs|P= n= N= I= halt= delay= dry-run|dryrun",
     own: 0,
     act(call) {
+      if (call.args.has("--dry-run")) return undefined;
       const { rest } = call.args;
       const split = rest.includes(":::") ? rest.indexOf(":::") : rest.length;
       const items = split < rest.length ? rest.slice(split + 1) : lines(call.stdin);

@@ -47,7 +47,9 @@ function search(call: Call, recursive: boolean, globs: readonly string[]): strin
 }
 
 /** In `ls -a | grep .env`, the pattern tells the names that the listing left unknown. */
-function filtered({ args, stdin = "" }: Call): string {
+function filtered(call: Call): string {
+  const { args } = call;
+  const stdin = call.read([]);
   const [pattern = ""] = args.rest;
   if (args.has("-v") || !/^\^?\\?\./.test(pattern)) return stdin;
   const name = markWildcards(globFor(pattern));
@@ -63,7 +65,7 @@ function hiddenHits(call: Call, folders: readonly string[]): string[] {
   const search = {
     patterns: args.has("-e") ? args.all("-e") : args.rest.slice(0, 1),
     ignoresCase: args.has("-i"),
-    excluded: [...args.all("--exclude"), ...negated.map((glob) => glob.slice(1))],
+    excluded: [...args.all("--exclude"), ...args.all("--exclude-dir"), ...negated.map((glob) => glob.slice(1))],
     // In Claude Code's shell, plain `grep` is a function that skips what git ignores.
     honoursGitignore: isGrep ? argv[0] === "grep" : !seesAll && !args.has("-u", "--no-ignore", "--no-ignore-vcs"),
   };

@@ -6,6 +6,7 @@ const SYNONYMS = new Map([
   ["npm add", "npm install"],
   ["npm rm", "npm uninstall"],
   ["npm remove", "npm uninstall"],
+  ["npm t", "npm test"],
   ["npm run-script", "npm run"],
   ["pnpm i", "pnpm install"],
   ["pnpm rm", "pnpm remove"],

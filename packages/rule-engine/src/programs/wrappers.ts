@@ -85,6 +85,7 @@ export const WRAPPERS: Programs = {
   exec: wrapper("a="),
   "time gtime": wrapper("f|format= o|output="),
   "nice ionice": wrapper("n|adjustment= c|class="),
+  "ssh-agent": wrapper("a= t="),
   stdbuf: wrapper("i= o= e="),
   caffeinate: wrapper("t= w="),
   "strace ltrace": wrapper("e= o= p= s= u="),
@@ -113,11 +114,12 @@ export const WRAPPERS: Programs = {
   tmux: under("new new-session new-window split-window", { options: "s= n= t= e= c|chdir=", own: 0, act: viaShell }),
   screen: wrapper("S= t= c="),
   "nodemon watchexec": { options: "x|exec|command= e= w|watch=", own: 0, act: runs },
+  repo: under("forall", { options: "c|command=", act: runs }),
   lerna: under("exec", wrapper("scope=")),
   nix: { act: (call) => call.run(after(call, ["-c", "--command"])) },
   "concurrently hyperfine": {
-    options: "n|names= c|prefix-colors= p|prefix|prepare= w|warmup= r|runs=",
-    act: (call) => call.args.rest.map((text) => call.script(text)).join(""),
+    options: "n|names= c|prefix-colors= p|prefix|prepare|setup|cleanup= w|warmup= r|runs=",
+    act: (call) => [...call.args.all("--prepare"), ...call.args.rest].map((text) => call.script(text)).join(""),
   },
   rtk: {
     own: 0,

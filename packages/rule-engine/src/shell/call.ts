@@ -1,6 +1,7 @@
 import { locate } from "../effects/locate.ts";
 import { GAP, isLiteral, UNKNOWN } from "../effects/marks.ts";
 import type { Access, Recorder } from "../effects/recorder.ts";
+import { narrowed } from "../effects/wildcards.ts";
 import type { FileStat } from "../files.ts";
 import { normalize } from "../paths/path.ts";
 import { Arguments } from "../programs/arguments.ts";
@@ -46,11 +47,10 @@ export class Call {
 
   /** The content of files, or of standard input when there are none. It counts as read only if it is shown. */
   read(paths: readonly string[], access?: Access): string {
-    if (paths.length === 0) return this.stdin ?? "";
+    const input = narrowed(this.stdin ?? "");
+    if (paths.length === 0) return input;
     const isStdin = (path: string) => path === "-" || path === "/dev/stdin";
-    return paths
-      .map((path) => (isStdin(path) ? (this.stdin ?? "") : this.recorder.open(path, this, access)))
-      .join("\n");
+    return paths.map((path) => (isStdin(path) ? input : this.recorder.open(path, this, access))).join("\n");
   }
 
   write(paths: readonly string[], access?: Access): undefined {

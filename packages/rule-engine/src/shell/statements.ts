@@ -1,5 +1,6 @@
 import {
   type AndOr,
+  type Case,
   type CompoundList,
   type For,
   type If,
@@ -8,8 +9,9 @@ import {
   parse,
   type Select,
 } from "unbash";
-import { either, variants } from "../effects/choices.ts";
-import { GAP, isLiteral, UNKNOWN } from "../effects/marks.ts";
+import { either, mapVariants, variants } from "../effects/choices.ts";
+import { GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/marks.ts";
+import { narrowed } from "../effects/wildcards.ts";
 import { runCommand } from "./command.ts";
 import { redirected } from "./redirections.ts";
 import type { Shell } from "./shell.ts";
@@ -22,6 +24,8 @@ const MAX_UNROLLED = 32;
 /** Commands that neither make a folder nor end the script, and how many of them may open a call. */
 const INERT = ["cd", "pushd", "[", "test", "true", "echo", "ls", "pwd"];
 const MAX_OPENING = 8;
+/** A value that stands for every name in a folder is shorter than this, with its alternatives. */
+const MAX_NARROWED = 64;
 
 /** Parses and follows a script. Like all that follows a command, it gives what would be printed. */
 export function runText(text: string, shell: Shell, stdin: Stdin): string {
@@ -57,7 +61,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell,
       return node.commands.reduce((piped, stage) => runNode(stage, shell.fork(), piped), stdin) ?? "";
     case "AndOr":
       return isConditional(node)
-        ? runBranches([node, undefined], shell, stdin, runAndOr)
+        ? runBranches([node, undefined], shell, stdin, runAndOr, [comparisonIn(node.commands[0], shell)])
         : runAndOr(node, shell, stdin);
     case "CompoundList":
       return runList(node, shell, stdin);
@@ -75,8 +79,7 @@ export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell,
     case "If":
       return runIf(node, shell, stdin);
     case "Case":
-      for (const word of [node.word, ...node.items.flatMap((item) => item.pattern)]) runSubstitutions(word, shell);
-      return runBranches([...node.items.map((item) => item.body), undefined], shell, stdin, runList);
+      return runCase(node, shell, stdin);
     case "For":
     case "Select":
       return runFor(node, shell, stdin);
@@ -140,19 +143,42 @@ function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): s
 function runIf(node: If, shell: Shell, stdin: Stdin): string {
   const arms = [node, ...node.elif];
   const tested = arms.map((arm) => runList(arm.clause, shell, stdin)).join("");
-  return tested + runBranches([...arms.map((arm) => arm.then), node.else], shell, stdin, runList);
+  const compared = arms.map((arm) => comparisonIn(arm.clause, shell));
+  return tested + runBranches([...arms.map((arm) => arm.then), node.else], shell, stdin, runList, compared);
 }
 
+function runCase({ word, items }: Case, shell: Shell, stdin: Stdin): string {
+  for (const part of [word, ...items.flatMap((item) => item.pattern)]) runSubstitutions(part, shell);
+  const compared = items.map(({ pattern }) => (pattern[0]?.text === "*" ? "" : word.text));
+  return runBranches([...items.map((item) => item.body), undefined], shell, stdin, runList, compared);
+}
+
+/** The text of a condition, if it tests for a match with `=`, `==` or `=~`. */
+function comparisonIn(condition: { pos: number; end: number } | undefined, { script }: Shell): string {
+  const text = script.slice(condition?.pos, condition?.end);
+  return text.includes(" =") ? text : "";
+}
+
+/** `compared` holds what each branch was chosen by: in a loop over `*`, only some of the names get into it. */
 function runBranches<Body>(
   bodies: readonly (Body | undefined)[],
   shell: Shell,
   stdin: Stdin,
   run: (body: Body, shell: Shell, stdin: Stdin) => string,
+  compared: readonly string[],
 ): string {
-  const branches = bodies.map((body) => ({ body, branch: shell.fork() }));
+  const branches = bodies.map((body, index) => ({ body, branch: narrowVariables(compared[index], shell.fork()) }));
   const output = branches.map(({ body, branch }) => (body ? run(body, branch, stdin) : "")).join("");
   shell.merge(branches.map(({ branch }) => branch));
   return output;
+}
+
+function narrowVariables(text: string | undefined, shell: Shell): Shell {
+  for (const [, name = ""] of text?.matchAll(/\$\{?(\w+)/g) ?? []) {
+    const value = shell.get(name) ?? "";
+    if (value.length < MAX_NARROWED && hasWildcard(value)) shell.set(name, mapVariants(value, shell.budget, narrowed));
+  }
+  return shell;
 }
 
 /** A short loop is followed once for each value. A long one is followed once, with all of them. */

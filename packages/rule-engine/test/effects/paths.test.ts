@@ -151,6 +151,20 @@ describe("file facts", () => {
     expect((await touched(command, workspace, disk)).includes(`read ${APP}/.env`)).toBe(reads);
   });
 
+  test.each([
+    [{}, true],
+    [{ ".gitignore": "/.env\napi/.env\n" }, true],
+    [{ ".gitignore": ".env\n" }, false],
+    [{ ".gitignore": "packages/*/.env\n" }, false],
+    [{ ".gitignore": "api/\n" }, false],
+    [{ "packages/api/.gitignore": "/.env\n" }, false],
+  ])("with %j, a search reads a package's `.env`: %s", async (ignores, reads) => {
+    const tree = Object.entries({ "packages/api/.env": "API_KEY=1\n", ...ignores });
+    const disk = memoryFiles(Object.fromEntries(tree.map(([path, text]) => [`${APP}/${path}`, text])));
+    for (const command of ["grep -r KEY .", "grep -r KEY packages"])
+      expect((await touched(command, workspace, disk)).includes(`read ${APP}/packages/api/.env`)).toBe(reads);
+  });
+
   test("a path is still reported when the disk fails", async () => {
     const fail = () => Promise.reject(new Error("EACCES"));
     expect(await touched("cat .env", workspace, { stat: fail, list: fail, read: fail })).toEqual([`read ${APP}/.env`]);

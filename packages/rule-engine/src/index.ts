@@ -1,10 +1,10 @@
 export type { Certainty, Effect, FetchEffect, PathEffect, RunEffect, ToolEffect } from "./effects/effect.ts";
 export { type FileStat, type Files, memoryFiles } from "./files.ts";
+export { folderCache, type SettingsCache } from "./policy/cache.ts";
 export { type Call, type Decision, decide, type Match } from "./policy/decide.ts";
 export { createLoader, type LoaderOptions } from "./policy/loader.ts";
 export type { Policy, Source } from "./policy/policy.ts";
 export { isReadRejected } from "./policy/read-rejected.ts";
-export type { SettingsCache } from "./policy/watch.ts";
 export type { Action, Conditions, Example, Pack, Rule, RuleDefinition, RuleSource, Scope } from "./rules/rule.ts";
 export { formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";

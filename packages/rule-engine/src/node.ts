@@ -1,16 +1,7 @@
-import {
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import type { Files } from "./files.ts";
-import { normalize } from "./paths/path.ts";
-import type { SettingsCache } from "./policy/watch.ts";
+import { dirname, normalize } from "./paths/path.ts";
+import { folderCache, type SettingsCache } from "./policy/cache.ts";
 
 /** The real file system. The calls are synchronous, since each takes less time than a turn of the thread pool. */
 export const nodeFiles: Files = {
@@ -26,25 +17,13 @@ export const nodeFiles: Files = {
 };
 
 /** A cache in at most 256 private files. Pass a `version` that changes with this library and with your sections. */
-export function fileCache(folder: string, version: string): SettingsCache {
-  const pathOf = (key: string) => `${folder}/${key.slice(-2)}.cache`;
-  const heading = `${version}\n`;
-  return {
-    async get(key) {
-      const entry = await nodeFiles.read(pathOf(key));
-      return entry?.startsWith(heading) ? entry.slice(heading.length) : undefined;
-    },
-    async set(key, value) {
-      const draft = `${pathOf(key)}.${process.pid}`;
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      try {
-        writeFileSync(draft, heading + value, { mode: 0o600 });
-        renameSync(draft, pathOf(key));
-      } finally {
-        rmSync(draft, { force: true });
-      }
-    },
-  };
+export const fileCache = (folder: string, version: string): SettingsCache =>
+  folderCache({ read: nodeFiles.read, write }, folder, () => version);
+
+/** The cache checks what it reads, so a torn write is only a miss. */
+async function write(path: string, text: string): Promise<void> {
+  mkdirSync(dirname(normalize(path)), { recursive: true, mode: 0o700 });
+  writeFileSync(path, text, { mode: 0o600 });
 }
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP", "ERR_INVALID_ARG_VALUE"]);

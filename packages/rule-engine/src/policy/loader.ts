@@ -2,8 +2,9 @@ import type { Files } from "../files.ts";
 import { resolve } from "../paths/path.ts";
 import type { Origin, Sections, Settings } from "../settings/settings.ts";
 import { type Environment, findWorkspace, levelsOf, PROJECT_FILE, type Workspace } from "../workspace/workspace.ts";
+import type { SettingsCache } from "./cache.ts";
 import { combine, type Policy } from "./policy.ts";
-import { type SettingsCache, watchSettings } from "./watch.ts";
+import { watchSettings } from "./watch.ts";
 
 export interface LoaderOptions<Schemas extends Sections> {
   readonly files: Files;

@@ -1,18 +1,13 @@
 import type { Files } from "../files.ts";
 import { fileProblem } from "../settings/problem.ts";
 import { noSettings, type Origin, type Sections, type Settings } from "../settings/settings.ts";
+import type { SettingsCache } from "./cache.ts";
 import { hash } from "./hash.ts";
 
 const MAX_MEGABYTES = 4;
 /** Two writes this close can leave the same size and time, so a file as young as this is read again. */
 const CLOCK_GRAIN_MS = 2000;
 const CACHE_FORMAT = 1;
-
-/** A store of texts that outlives the process. It may forget, and it must when the code that fills it changes. */
-export interface SettingsCache {
-  get(key: string): Promise<string | undefined>;
-  set(key: string, value: string): Promise<void>;
-}
 
 interface Tools {
   readonly files: Files;

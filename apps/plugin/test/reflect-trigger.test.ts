@@ -35,6 +35,11 @@ test.each([
   "done? reflect 🙏",
   "fix it...reflect",
   "fix it - reflect",
+  "then _reflect_",
+  "reflect against the spec",
+  "refactor, then reflect using the checklist",
+  "make the change and reflect on it",
+  "after that reflect",
 ])("%j asks for a reflection", (prompt) => {
   expect(asksToReflect(prompt, "reflect")).toBe(true);
 });
@@ -73,6 +78,13 @@ test.each([
   "use Go's reflect for this",
   "avoid the Reflect API",
   "import reflect",
+  "replace reflect with generics",
+  "@property({ reflect: true })",
+  "set reflect = true",
+  "panic: reflect: call of reflect.Value.Type on zero Value",
+  "make the change reflect in the UI",
+  "make it reflect on the dashboard",
+  "list the updates that reflect in the database",
   "fix it, no need to reflect",
   "do not reflect this time",
 ])("%j does not", (prompt) => {

@@ -33,6 +33,8 @@ export interface Baseline {
   worktrees: string[];
   /** Each uncommitted file with its version, or with an empty one if there were too many to copy. */
   dirty: [string, string][];
+  /** Those of them whose changes git does not report. */
+  unwatched?: string[];
   /** The snapshot that holds the outlines of files that were not copied. */
   outlines?: string;
 }
@@ -135,7 +137,7 @@ export function sessionState(store: Store, id: string) {
       diagnosed: [],
     }),
     pace: value<Pace>(scope, "pace", { edits: 0, editedAt: 0, stops: 0 }),
-    outbox: scope.table<Notice & { findings: string[] }>("review-outbox", {
+    outbox: scope.table<Notice & { findings: string[]; handedOver?: boolean }>("review-outbox", {
       schema: shaped({ id: "", text: "", line: "", findings: [] }),
       maxEntries: 20,
     }),

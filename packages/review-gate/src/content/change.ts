@@ -30,7 +30,11 @@ export const MIN_RENAME_SIMILARITY = 0.5;
 const MAX_FILES = 2000;
 const MAX_TOTAL_BYTES = 64 * 1024 * 1024;
 const MAX_RENAME_PAIRS = 2500;
-const OPAQUE_REASONS = { large: `larger than ${MAX_FILE_BYTES / 1024 / 1024} MB`, unreadable: "cannot be read" };
+const OPAQUE_REASONS = {
+  binary: "no longer text",
+  large: `larger than ${MAX_FILE_BYTES / 1024 / 1024} MB`,
+  unreadable: "cannot be read",
+};
 
 /** The changed files that there is room to read, and a gap for each of the others. */
 export function withinLimits(root: string, all: string[]): { names: string[]; gaps: NotCovered[] } {
@@ -65,7 +69,8 @@ export async function screenChanges(screen: Screen, raw: Change[]): Promise<Surv
   for (const change of differing) {
     const { path, base, current } = change;
     const { opaque } = current.version === ABSENT.version ? base : current;
-    if (opaque === "binary" || opaque === "special") continue;
+    // One NUL makes a source file binary, which must not take it out of review unseen.
+    if (opaque === "special" || (opaque === "binary" && !base.text)) continue;
     if (withheld.has(change) || screen.isCopy(current)) survey.gaps.push({ path, reason: WITHHELD_REASON });
     else if (opaque) survey.gaps.push({ path, reason: OPAQUE_REASONS[opaque] });
     else if (!isGenerated(base, current)) {

@@ -54,8 +54,11 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
-export const decode = (bytes: Buffer): Content =>
-  bytes.subarray(0, SNIFFED_BYTES).includes(0) ? opaque("binary", bytes) : fromText(bytes.toString());
+export function decode(bytes: Buffer): Content {
+  // Windows tools write UTF-16, which is full of NUL bytes.
+  const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8");
+  return text.slice(0, SNIFFED_BYTES).includes("\0") ? opaque("binary", bytes) : fromText(text);
+}
 
 export function fromText(raw: string): Content {
   const text = raw.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");

@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import { encryptedFiles } from "../git/disguised.ts";
 import { realPath } from "../paths.ts";
 import { maskSecrets } from "../privacy/mask.ts";
 import { isSecretsFile } from "../privacy/secrets-file.ts";
@@ -21,6 +22,8 @@ const SECRET_ASSIGNMENT =
 /** Everything that is sent or stored passes through here. It knows withheld files by content as well as by name. */
 export class Screen {
   readonly #context: Context;
+  /** Absent if git could not list them, and then any file may be one. */
+  readonly #encrypted: Set<string> | undefined;
   readonly #prints = new Map<string, Print>();
   readonly #printsByLine = new Map<number, Print[]>();
   readonly #values = new Set<string>();
@@ -29,21 +32,22 @@ export class Screen {
   /** The withheld texts that were learnt from files. */
   readonly texts: string[] = [];
 
-  private constructor(context: Context) {
+  private constructor(context: Context, encrypted: Set<string> | undefined) {
     this.#context = context;
+    this.#encrypted = encrypted;
   }
 
   /** Starts from the withheld files that were remembered, since they may have been moved or deleted by now. */
   static async open(context: Context): Promise<Screen> {
-    const screen = new Screen(context);
+    const screen = new Screen(context, await encryptedFiles(context.root).catch(() => undefined));
     for (const print of (await context.withheld.get()).prints) {
       if (await screen.withholds(print.path)) screen.#add(print);
     }
     return screen;
   }
 
-  withholds(path: string): Promise<boolean> {
-    return isWithheld(this.#context, path);
+  async withholds(path: string): Promise<boolean> {
+    return !this.#encrypted || this.#encrypted.has(path) || isWithheld(this.#context, path);
   }
 
   async withheldAmong(paths: Iterable<string>): Promise<string[]> {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { statOf } from "../content/content.ts";
 import type { Baseline } from "../state.ts";
 import { commitOf, gitFields, gitLines, mergeBase, pathsBetween } from "./git.ts";
-import type { Checkout } from "./locate.ts";
+import { type Checkout, worktreesOf } from "./locate.ts";
 import { type Move, movesSince, stashesOf } from "./reflog.ts";
 import type { Status } from "./status.ts";
 
@@ -13,7 +13,7 @@ interface Arrival {
 }
 
 export interface History {
-  /** The commits that were written in this checkout since the baseline. */
+  /** The commits that were written since the baseline, here or in a worktree that was merged and removed. */
   own: string[];
   /** The paths that they touch. */
   committed: string[];
@@ -31,7 +31,9 @@ const WRITES_A_COMMIT = /^(commit|am|revert)\b|\(continue\)$/;
 
 export async function historySince(checkout: Checkout, baseline: Baseline, { head, dirty }: Status): Promise<History> {
   const { root } = checkout;
-  const { own, arrivals } = await sortMoves(root, await movesOf(checkout, baseline, head));
+  const moves = await movesOf(checkout, baseline, head);
+  const { own, arrivals } = await sortMoves(root, moves);
+  own.push(...(await fromRemovedWorktrees(checkout, baseline, moves, own)));
 
   // A popped stash has left the list. One that was only applied is most likely the newest.
   const left = stashesOf(checkout);
@@ -50,7 +52,7 @@ export async function historySince(checkout: Checkout, baseline: Baseline, { hea
     squashes: await squashesOf(checkout, baseline, others, new Set([...dirty, ...committed])),
     committed,
     branches,
-    shelved: await shelvedPaths(root, own, branches),
+    shelved: await shelvedPaths(root, own, branches, workByTip(moves)),
     arrivals: [...arrivals, ...merging, ...stashed.flat()].filter(({ from, to }) => from !== to),
   };
 }
@@ -77,6 +79,33 @@ async function sortMoves(root: string, moves: Move[]): Promise<Pick<History, "ow
   return { own, arrivals };
 }
 
+/** Merged commits that were written during the turn, and that no remote or worktree has. Their reflog went with theirs. */
+async function fromRemovedWorktrees(
+  checkout: Checkout,
+  baseline: Baseline,
+  moves: Move[],
+  own: string[],
+): Promise<string[]> {
+  const merges = moves.filter(({ action }) => /^merge\b|^commit \(merge\)/.test(action)).map(({ to }) => to);
+  if (merges.length === 0 || !baseline.head) return [];
+  const others = [checkout.main, ...worktreesOf(checkout)].filter((root) => root !== checkout.root);
+  const heads = await Promise.all(others.map((root) => commitOf(root, "HEAD").catch(() => undefined)));
+  const known = ["--not", "--remotes", baseline.head, ...heads.flatMap((head) => head ?? [])];
+  const [since, identity] = [Math.floor(baseline.at / 1000), await madeByUs(checkout.root)];
+  if (!identity) return [];
+  const flags = ["--reverse", "--no-merges", "--format=%at %H", `--max-age=${since}`, ...identity];
+  return (await gitLines(checkout.root, ["rev-list", ...flags, ...merges, ...known]))
+    .map((line) => line.split(" "))
+    .flatMap(([written, commit = ""]) => (Number(written) > since && !own.includes(commit) ? commit : []));
+}
+
+/** The flags that keep only commits made under the user's address. */
+async function madeByUs(root: string): Promise<string[] | undefined> {
+  const [identity = ""] = await gitLines(root, ["var", "GIT_COMMITTER_IDENT"]).catch(() => []);
+  const address = /<.+>/.exec(identity)?.[0];
+  return address ? ["--fixed-strings", `--committer=${address}`] : undefined;
+}
+
 /** A squash is not logged. Its signs are that a merge was begun and that every file of an older branch has changed. */
 async function squashesOf(
   checkout: Checkout,
@@ -99,14 +128,34 @@ async function squashesOf(
   return squashes;
 }
 
-async function shelvedPaths(root: string, own: string[], branches: string[]): Promise<Map<string, string>> {
+/** For each commit that HEAD was on, the agent's commits whose work it holds, also after a merge or rebase. */
+function workByTip(moves: Move[]): Map<string | undefined, string[]> {
+  const work = new Map<string | undefined, string[]>();
+  let rebased: string[] = [];
+  for (const { from, to, action } of moves) {
+    const held = work.get(from) ?? [];
+    if (action.endsWith("(start)")) rebased = held;
+    else if (action.endsWith("(finish)")) work.set(to, [...rebased, ...held]);
+    else if (WRITES_A_COMMIT.test(action)) work.set(to, [...held, to]);
+    else if (/^(merge|pull)\b[^(]*$/.test(action) && !work.has(to)) work.set(to, held);
+  }
+  return work;
+}
+
+async function shelvedPaths(
+  root: string,
+  own: string[],
+  branches: string[],
+  work: ReturnType<typeof workByTip>,
+): Promise<Map<string, string>> {
   const shelved = new Map<string, string>();
-  for (const tip of branches.filter((branch) => own.includes(branch)).reverse()) {
-    const commits = (await gitLines(root, ["rev-list", tip, "^HEAD"])).filter((commit) => own.includes(commit));
+  const tips = branches.filter((tip) => work.get(tip)?.length).reverse();
+  if (tips.length === 0) return shelved;
+  const ours = await gitLines(root, ["rev-list", "--max-count=1000", "HEAD"]);
+  for (const tip of tips) {
+    const commits = work.get(tip)?.filter((commit) => !ours.includes(commit)) ?? [];
     for (const path of await pathsOf(root, commits)) shelved.set(path, tip);
   }
-  if (shelved.size === 0) return shelved;
-  const ours = await gitLines(root, ["rev-list", "--max-count=1000", "HEAD"]);
   for (const path of await pathsOf(
     root,
     own.filter((commit) => ours.includes(commit)),
@@ -125,14 +174,29 @@ async function movesOf(checkout: Checkout, baseline: Baseline, head: string | un
   const moves = movesSince(checkout, baseline.reflog).filter(({ to }) => /[^0]/.test(to));
   if (head === undefined || (moves.at(-1)?.to ?? baseline.head) === head) return moves;
 
-  // Without a reflog, the agent's commits are the new ones that no remote has.
-  const known = ["--remotes", ...(baseline.head ? [baseline.head] : [])];
+  // Without a reflog file, the agent's commits are the new ones that no remote has or that were made under our name.
   const since = `--max-age=${Math.floor(baseline.at / 1000)}`;
-  const commits = await gitLines(checkout.root, ["rev-list", "--reverse", since, head, "--not", ...known]);
+  const list = (...more: string[]) =>
+    gitLines(checkout.root, [
+      "rev-list",
+      "--reverse",
+      since,
+      head,
+      ...(baseline.head ? [`^${baseline.head}`] : []),
+      ...more,
+    ]);
+  const identity = await madeByUs(checkout.root);
+  const [fresh, unpushed, named] = await Promise.all([
+    list(),
+    list("--not", "--remotes"),
+    identity ? list(...identity) : [],
+  ]);
+  const isOwn = new Set([...unpushed, ...named]);
+  const commits = fresh.filter((commit) => isOwn.has(commit));
   const landing = commits[0] ? await commitOf(checkout.root, `${commits[0]}^`) : head;
   return [
     ...(landing ? [{ from: baseline.head, to: landing, action: "checkout" }] : []),
-    ...commits.map((to) => ({ to, action: "commit" })),
+    ...commits.map((to, index) => ({ from: commits[index - 1], to, action: "commit" })),
   ];
 }
 

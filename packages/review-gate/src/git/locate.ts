@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { realPath } from "../paths.ts";
 
@@ -16,7 +17,11 @@ export function locate(folder: string): Checkout | undefined {
   const dotGit = join(folder, ".git");
   const pointer = /^gitdir: (.+)/.exec(readOrEmpty(dotGit))?.[1];
   const gitDir = pointer ? resolve(folder, pointer) : dotGit;
-  if (!readOrEmpty(join(gitDir, "HEAD"))) return dirname(folder) === folder ? undefined : locate(dirname(folder));
+  if (!readOrEmpty(join(gitDir, "HEAD"))) {
+    const parent = dirname(folder);
+    // A repository of dotfiles does not make all of the home folder one project.
+    return parent === folder || parent === realPath(homedir()) ? undefined : locate(parent);
+  }
 
   const commonDir = realPath(resolve(gitDir, readOrEmpty(join(gitDir, "commondir")).trim()));
   const main = basename(commonDir) === ".git" ? dirname(commonDir) : commonDir;

@@ -10,6 +10,8 @@ export interface Status {
   ignoredFolders: string[];
   /** Repositories inside this one that are no submodules. */
   repositories: string[];
+  /** The names of the content filters that are configured. */
+  filters: string[];
 }
 
 /** How many fields come before the path, by the kind of entry. */
@@ -17,10 +19,13 @@ const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1, "!":
 
 export async function statusOf(root: string): Promise<Status> {
   const flags = ["--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=all", "--ignored=matching"];
+  const keys = await gitFields(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
   const entries = await gitFields(root, ["status", "--porcelain=v2", "-z", "--untracked-files=all", ...flags], {
-    config: await filtersOff(root),
+    // It would run the clean filter of each file whose times have changed.
+    config: keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]),
   });
-  const status: Status = { dirty: [], ignored: [], ignoredFolders: [], repositories: [] };
+  const filters = [...new Set(keys.map((key) => key.replace(/^filter\.|\.\w+$/g, "")))];
+  const status: Status = { dirty: [], ignored: [], ignoredFolders: [], repositories: [], filters };
   for (const entry of entries) {
     status.head ??= /^# branch\.oid (\w+)$/.exec(entry)?.[1];
     const skipped = FIELDS_BEFORE_PATH[entry.charAt(0)];
@@ -31,10 +36,4 @@ export async function statusOf(root: string): Promise<Status> {
     else status[isFolder ? "repositories" : "dirty"].push(name);
   }
   return status;
-}
-
-/** `git status` would run the clean filter of each file whose times have changed. */
-async function filtersOff(root: string): Promise<[string, string][]> {
-  const keys = await gitFields(root, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
 }

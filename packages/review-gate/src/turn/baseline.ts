@@ -5,6 +5,7 @@ import { type Outline, outlineOf } from "../content/outline.ts";
 import { Screen } from "../content/screen.ts";
 import { glanceAt } from "../content/withheld.ts";
 import type { Context } from "../context.ts";
+import { filteredFiles, unwatchedFiles } from "../git/disguised.ts";
 import { type Checkout, worktreesOf } from "../git/locate.ts";
 import { reflogLength, stashesOf } from "../git/reflog.ts";
 import { statusOf } from "../git/status.ts";
@@ -21,8 +22,14 @@ export async function takeBaseline(context: Context, checkout: Checkout): Promis
   const { root } = checkout;
   // File times have fractions of a millisecond, and a file saved just before must not count as after.
   const at = Date.now() + 1;
-  const [status, screen] = await Promise.all([statusOf(root), Screen.open(context)]);
-  const names = status.dirty.slice(0, MAX_LISTED_FILES);
+  const [status, marked, screen] = await Promise.all([statusOf(root), unwatchedFiles(checkout), Screen.open(context)]);
+  const unwatched = marked.slice(0, MAX_COPIED.files);
+  // What Git LFS keeps is large, and seldom text.
+  const filtered = await filteredFiles(
+    root,
+    status.filters.filter((name) => name !== "lfs"),
+  );
+  const names = [...new Set([...status.dirty, ...unwatched, ...filtered])].slice(0, MAX_LISTED_FILES);
   const pathsOf = (some: string[]) => some.map((name) => join(root, name));
   await glanceAt(screen, [
     ...pathsOf([...names.slice(0, MAX_COPIED.files), ...status.ignored]),
@@ -49,7 +56,17 @@ export async function takeBaseline(context: Context, checkout: Checkout): Promis
   if (outlined) context.snapshots.save(outlined);
 
   const [reflog, stashes, worktrees] = [reflogLength(checkout), stashesOf(checkout), worktreesOf(checkout)];
-  return { root, at, head: status.head, reflog, stashes, worktrees, dirty: [...dirty], outlines: outlined?.version };
+  return {
+    root,
+    at,
+    head: status.head,
+    reflog,
+    stashes,
+    worktrees,
+    dirty: [...dirty],
+    unwatched,
+    outlines: outlined?.version,
+  };
 }
 
 export const outlinesOf = ({ snapshots }: Context, { outlines }: Baseline): Map<string, Outline> =>

@@ -27,14 +27,15 @@ export async function changesSince(
   const hasMoved = status.head !== baseline.head || reflogLength(checkout) !== baseline.reflog;
   const dirty = new Map(baseline.dirty);
   const isUntouched = (name: string) => readContent(join(root, name)).version === dirty.get(name);
-  const suspects = touchedAmong(status.dirty, checkout, baseline);
+  const uncommitted = [...status.dirty, ...(baseline.unwatched ?? [])];
+  const suspects = touchedAmong(uncommitted, checkout, baseline);
   const nested = await unseenRepositories(checkout, status, baseline.at, edits);
   // Most turns change nothing, and then git need not be asked for more.
   if (!hasMoved && edits.length === 0 && suspects.every(isUntouched)) return { changes: [], gaps: nested };
 
   const history = await historySince(checkout, baseline, status);
   const edited = new Map(edits.map((edit) => [within(root, edit.path) ?? "", edit]));
-  const touched = touchedAmong([...status.dirty, ...history.committed], checkout, baseline);
+  const touched = touchedAmong([...uncommitted, ...history.committed], checkout, baseline);
   const all = await reviewable(context, root, [...new Set([...edited.keys(), ...touched])], true);
   const { names, gaps } = withinLimits(root, all);
 

@@ -1,7 +1,7 @@
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Survey } from "../content/change.ts";
 import { readContent, statOf } from "../content/content.ts";
-import { type Checkout, worktreesOf } from "../git/locate.ts";
+import { type Checkout, locate, worktreesOf } from "../git/locate.ts";
 import { type Status, statusOf } from "../git/status.ts";
 import type { Edit } from "../state.ts";
 
@@ -25,18 +25,43 @@ export async function unseenRepositories(
     .filter((folder) => !worktrees.includes(folder))
     .slice(0, MAX_REPOSITORIES);
 
-  const isShellChange = (path: string) =>
-    (statOf(path)?.ctimeMs ?? 0) >= at && edits.every((edit) => edit.path !== path);
   const gaps: Survey["gaps"] = [];
   for (const path of folders) {
     if ((statOf(join(path, ".git", "HEAD"))?.mtimeMs ?? 0) >= at) {
       gaps.push({ path, reason: "a new repository, of which only tool edits are seen" });
       continue;
     }
-    const inner = await statusOf(path).catch(() => undefined);
-    if (inner?.dirty.some((name) => isShellChange(join(path, name)))) {
+    if (await hasShellChange(path, at, edits)) {
       gaps.push({ path, reason: "a repository of its own, of which only tool edits are seen" });
     }
   }
   return gaps;
+}
+
+/** Older worktrees that a shell has changed. Others work there too, so one of the agent's commands must name it. */
+export async function unseenWorktrees(
+  roots: string[],
+  commands: readonly string[],
+  at: number,
+  edits: Edit[],
+): Promise<Survey["gaps"]> {
+  const words = new Set(commands.flatMap((command) => command.split(/[^\p{L}\p{N}_.+@-]+/u)));
+  const isNamed = (root: string) => words.has(basename(root)) || commands.some((command) => command.includes(root));
+  const gaps: Survey["gaps"] = [];
+  for (const path of roots.filter(isNamed).slice(0, MAX_REPOSITORIES)) {
+    const checkout = locate(path);
+    if (checkout?.root !== path) continue;
+    // A commit leaves nothing uncommitted to go by. Where tools have edited, it is most likely of their work.
+    const committed = (statOf(join(checkout.gitDir, "COMMIT_EDITMSG"))?.mtimeMs ?? 0) >= at;
+    if ((committed && edits.every(({ root }) => root !== path)) || (await hasShellChange(path, at, edits)))
+      gaps.push({ path, reason: "another worktree, of which only tool edits are seen" });
+  }
+  return gaps;
+}
+
+async function hasShellChange(root: string, at: number, edits: Edit[]): Promise<boolean> {
+  const status = await statusOf(root).catch(() => undefined);
+  return (status?.dirty ?? [])
+    .map((name) => join(root, name))
+    .some((path) => (statOf(path)?.ctimeMs ?? 0) >= at && edits.every((edit) => edit.path !== path));
 }

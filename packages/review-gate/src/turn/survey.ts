@@ -15,6 +15,7 @@ import { within } from "../paths.ts";
 import type { NotCovered } from "../results.ts";
 import type { Baseline, Edit, Turn } from "../state.ts";
 import { changesSince } from "./checkout-changes.ts";
+import { unseenWorktrees } from "./nested.ts";
 import { type Peer, peersOf, withoutPeers } from "./peers.ts";
 
 /** What this session's agent has changed in its turn, as it may be sent. */
@@ -55,6 +56,7 @@ export async function unscreenedChanges(context: SessionContext, turn: Turn): Pr
     for (const change of survey.changes) found.set(change.path, change);
     gaps.push(...survey.gaps);
   }
+  gaps.push(...(await otherWorktrees(context, baselines, peers, edits)));
   for (const change of await carriedChanges(context, turn.carried, found)) found.set(change.path, change);
 
   const differing = [...found.values()].filter(({ base, current }) => base.version !== current.version);
@@ -116,8 +118,23 @@ function newWorktrees(baselines: Baseline[], peers: Peer[]): Baseline[] {
   return worktreesOf(home).flatMap((root) => {
     const checkout = taken.includes(root) ? undefined : locate(root);
     const head = checkout?.root === root ? movesSince(checkout, 0)[0]?.to : undefined;
-    return head ? [{ ...first, root, head, reflog: 0, dirty: [], outlines: undefined }] : [];
+    return head ? [{ ...first, root, head, reflog: 0, dirty: [], unwatched: [], outlines: undefined }] : [];
   });
+}
+
+/** The repository's checkouts that have no baseline can only be named. */
+async function otherWorktrees(
+  context: SessionContext,
+  baselines: Baseline[],
+  peers: Peer[],
+  edits: Edit[],
+): Promise<NotCovered[]> {
+  const [first] = baselines;
+  if (!first || first.worktrees.length === 0) return [];
+  const taken = [...baselines.map(({ root }) => root), ...peers.flatMap(({ roots }) => roots)];
+  const roots = [locate(first.root)?.main ?? first.root, ...first.worktrees].filter((root) => !taken.includes(root));
+  const commands = roots.length > 0 && (await context.commandsOf?.(context.session, first.at).catch(() => undefined));
+  return commands ? unseenWorktrees(roots, commands, first.at, edits) : [];
 }
 
 /** Once a worktree is removed, what was edited in it can only live on in the project's checkout. */

@@ -1,5 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { openStore } from "@reflexkit/session-store/node";
@@ -87,7 +96,10 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
 
   return {
     ...{ home, root, state, prompts, replies, time, gate, session, path, write, sh, commit },
-    start: (id, prompt = "Do the work.") => session(id).startTurn({ prompt, byPerson: true }),
+    async start(id, prompt = "Do the work.") {
+      await session(id).startTurn({ prompt, byPerson: true });
+      awaitFileClock(join(home, "clock"));
+    },
     stop: (id) => session(id).stop(),
     background: (id) => session(id).reviewWhenQuiet(),
     /** What an edit tool does, as opposed to `write`. */
@@ -115,6 +127,13 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
       return sent;
     },
   };
+}
+
+/** File times lag the clock by up to a tick, and a test, unlike an agent, can write within one. */
+function awaitFileClock(probe) {
+  const now = Date.now() + 1;
+  do writeFileSync(probe, "tick");
+  while (statSync(probe).ctimeMs < now);
 }
 
 export const filesUnder = (folder) =>

@@ -109,6 +109,43 @@ test("without a reflog, commits of the turn are still reviewed", async () => {
   expect(p.sent()).toEqual(AGENT);
 });
 
+test("without a reflog, a pushed commit is reviewed and a colleague's pulled one is not", async () => {
+  const p = project({ "a.ts": numbered(20) });
+  p.sh("git clone -q . ../origin; git remote add origin ../origin");
+  p.sh("git config core.logAllRefUpdates false; rm -r .git/logs");
+  await p.start();
+  p.sh("cd ../origin; echo theirs > b.ts; git add .; GIT_COMMITTER_EMAIL=kim@example.com git commit -qm b");
+  p.sh(`git pull -q origin main; ${agent}; git commit -qam work; git push -q origin main:work`);
+  await p.stop();
+  expect(p.sent()).toEqual(AGENT);
+});
+
+test.each(["rebase -q other", "merge -q --no-edit other", "pull -q --rebase ../origin"])(
+  "work on a branch that was left after `git %s` is reviewed",
+  async (update) => {
+    const p = diverged();
+    await p.start();
+    p.sh(
+      `git checkout -qb mine; echo agent > b.ts; git add .; git commit -qm work; git ${update}; git checkout -q main`,
+    );
+    await p.stop();
+    expect(p.sent()).toEqual({ "b.ts": ["+agent"] });
+  },
+);
+
+test.each(["--ff-only", "--no-ff"])(
+  "a worktree's commits are reviewed after a merge with %s and its removal",
+  async (how) => {
+    const p = diverged();
+    await p.start();
+    // Commits are dated in whole seconds.
+    p.sh(`git worktree add -qb mine ../mine; cd ../mine; ${agent}; git commit -qam work --date 2090-01-01`);
+    p.sh(`git merge -q ${how} --no-edit mine; git worktree remove ../mine`);
+    await p.stop();
+    expect(p.sent()).toEqual(AGENT);
+  },
+);
+
 test("work committed to a branch that was then left is reviewed, holds the stop, and is listed on that branch", async () => {
   const p = diverged();
   p.replies.push(fail());

@@ -24,7 +24,7 @@ export const plugin = createHooks({ onFault: tellFaultOnce })
   .on("UserPromptSubmit", { name: "damage" }, async ({ session_id }, context) => {
     const project = await openProject(context);
     // Findings are the loss that matters most, and a background review would repair their file unheard.
-    if (project.settings.review.enabled) await openGate(project).findings();
+    if (project.settings.review.enabled) await openGate(project).counts();
     const notice = await damageNotice(project, session_id);
     return notice !== undefined && tellUser(notice);
   });

@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { afterInterrupt, afterPrompt, NO_TURN } from "../src/reflect/request.ts";
 import { bash, createProject, dataFolder, pluginDir, write } from "./support/plugin.ts";
-import { AT_STOP, reviewed, times } from "./support/review.ts";
+import { AT_STOP, reviewed, secondPromptQueued, times } from "./support/review.ts";
 
 const ASKED = "Run /reflex:reflect with the Skill tool";
 const env = { CODEX_REFLECTOR_ENABLED: "0" };
@@ -84,11 +84,13 @@ test.each([
   ["do it and reflect", "also add a test"],
   ["do it", "reflect when done"],
 ])("%j with %j queued mid-turn reflects once", async (prompt, queued) => {
-  const { script, began, release } = heldTurn(bash("sleep 1"));
-  const claude = await start(script);
+  const { script, began, release } = heldTurn(bash("true"));
+  const sandbox = createProject();
+  const claude = await start(script, { sandbox });
   claude.post(prompt);
   await began;
   claude.post(queued);
+  await secondPromptQueued(sandbox);
   release();
 
   const { told } = await claude.close();

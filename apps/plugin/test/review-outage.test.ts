@@ -36,7 +36,7 @@ test("A usage limit clears no FAIL and makes none: the finding is unverified, ca
 });
 
 test("A Codex that hangs costs a series of thoughts one wait and Stop another, and leaves no process", async () => {
-  const { sandbox, codex, run, sent } = await reviewed({ limits: { ...AT_STOP, stopWaitSeconds: 6 } });
+  const { sandbox, codex, run, sent } = await reviewed({ limits: { ...AT_STOP, stopWaitSeconds: 2 } });
   codex.script = { end: "hang" };
   const result = await run([think("One."), think("Two."), write(sandbox, "a.ts", "code\n")], { mcpServers });
   expect([result.code, result.told.length]).toEqual([0, 4]);

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { bash, dataFolder, write } from "./support/plugin.ts";
-import { EAGER, eventually, mcpServers, reviewed, think, times, until } from "./support/review.ts";
+import { AT_STOP, EAGER, eventually, mcpServers, reviewed, think, times, until } from "./support/review.ts";
 
 const TOKEN = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
 const NOTICE = "Changed code goes to your Codex provider";
@@ -60,6 +60,26 @@ test.for([
   await claude.send("/compact");
   expect(JSON.stringify((await claude.close()).events)).not.toContain(NOTICE);
   expect(codex.requests).toEqual([]);
+});
+
+test("The opt-out and `read` rules of a project below the start folder keep its files back", async () => {
+  const rule = { name: "no-notes", on: "read", pattern: "notes/.*", action: "reject", message: "Private." };
+  const files = {
+    "closed/.reflex/reflex.json": JSON.stringify({ review: { enabled: false } }),
+    "closed/deep/a.ts": "private-code\n",
+    "open/.reflex/reflex.json": JSON.stringify([rule]),
+    "open/notes/plan.txt": "private-plan\n",
+  };
+  const { start, sent } = await reviewed({ limits: AT_STOP, files });
+  const claude = await start([
+    bash("echo more | tee -a */*/a.ts */*/plan.txt; echo public-code > open/b.ts"),
+    bash("cd closed"),
+    bash("echo private-output"),
+  ]);
+  expect((await claude.send("Go")).shown).toMatch(/\(1 file\)\. Not covered: closed\/deep\/a\.ts.*open\/notes/);
+  await claude.send("/compact");
+  expect(sent()).toMatch(/public-code.*The conversation/s);
+  expect(sent()).not.toContain("private-");
 });
 
 test("An opt-out also stops a background review that was already waiting", async () => {

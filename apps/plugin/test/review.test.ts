@@ -1,9 +1,19 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, dataFolder, pluginDir, write } from "./support/plugin.ts";
-import { AT_STOP, EAGER, eventually, mcpServers, reviewed, think, times, until } from "./support/review.ts";
+import { bash, pluginDir, write } from "./support/plugin.ts";
+import {
+  AT_STOP,
+  EAGER,
+  eventually,
+  mcpServers,
+  recorded,
+  reviewed,
+  secondPromptQueued,
+  think,
+  times,
+  until,
+} from "./support/review.ts";
 
 const NOTEBOOK = JSON.stringify({ cells: [], metadata: {}, nbformat: 4, nbformat_minor: 5 });
 
@@ -125,8 +135,9 @@ test("Edits do not wait for Codex, Stop does, and a slow PASS of older content e
     await codex.request(0);
     yield write(sandbox, "a.ts", "BUG(a.ts)\n");
     await codex.request(1);
-    setTimeout(current.resolve, 2000);
+    const stopping = recorded(sandbox, '"stops":1').then(current.resolve);
     yield "Done.";
+    await stopping;
     old.resolve();
     await eventually(async () => (await gate.status()).running).toBe(0);
     yield bash("true");
@@ -139,60 +150,79 @@ test("Edits do not wait for Codex, Stop does, and a slow PASS of older content e
   expect(codex.requests).toHaveLength(2);
 });
 
+/** Writes a.ts, and returns when the host has its review, which is too late for the request under way. */
+async function* reviewedLate({ sandbox, codex, gate }, sessionId, content) {
+  const [judge, asked] = [codex.script, Promise.withResolvers()];
+  codex.script = (request) => asked.promise.then(() => judge(request));
+  yield write(sandbox, "a.ts", content);
+  asked.resolve();
+  await codex.request(0);
+  await eventually(async () => (await gate.status()).running).toBe(0);
+  await eventually(() => gate.session(sessionId).undelivered()).toEqual([]);
+}
+
+const SESSION = "11111111-1111-4111-8111-111111111111";
+const inSession = { args: ["--session-id", SESSION] };
+
 test("A result that lands during Claude's last message is neither lost nor repeated", async () => {
-  const { sandbox, codex, gate, start } = await reviewed({ limits: EAGER });
-  const claude = await start(async function* () {
-    yield write(sandbox, "a.ts", "fine\n");
-    await codex.request(0);
-    await eventually(async () => (await gate.status()).running).toBe(0);
-    yield "Done.";
-    yield bash("sleep 1");
+  const project = await reviewed({ limits: EAGER });
+  const claude = await project.start(async function* () {
+    yield* reviewedLate(project, SESSION, "fine\n");
+    yield* until("opinion-0.", "Done.");
     yield bash("true");
-  });
+  }, inSession);
   const first = await claude.send("Go");
   expect(first.shown).toContain("reflex: Review: PASS (1 file).");
   expect(times("opinion-0.", first.told)).toBe(0);
   expect(times("opinion-0.", (await claude.send("Next")).told)).toBe(1);
 });
 
-test("A FAIL that lands during the last message of `claude -p` holds it, and follows a rename and an edit elsewhere", async () => {
+test("A FAIL that lands during the last message of `claude -p` holds it, and reaches Claude once", async () => {
+  const project = await reviewed({ limits: EAGER });
+  const { told, shown } = await project.run(async function* () {
+    yield* reviewedLate(project, SESSION, "BUG(a.ts)\n");
+    yield* until("opinion-0.", "Done.");
+    yield bash("echo mended > a.ts");
+  }, inSession);
+  expect(told[2]).toMatch(/round 1 of 3.*Read a\.ts:1 now/s);
+  expect([times("The lock of a.ts leaks", told), times("Fix: Release it", told)]).toEqual([1, 1]);
+  expect(shown).toMatch(/round 1 of 3\): a\.ts:1 The lock of a\.ts leaks.*Review: PASS/s);
+});
+
+test("A FAIL that Claude has read and left is spelt out at Stop, and follows a rename and an edit elsewhere", async () => {
   const { sandbox, codex, gate, run } = await reviewed({ limits: EAGER });
-  const sessionId = crypto.randomUUID();
   const filler = Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join("");
   // The later diff is far from the fault, so only the open finding can tell the reviewer of it.
   const judge = codex.script;
   codex.script = (request) =>
     request.prompt.includes("b.ts:1") ? judge({ ...request, prompt: '"verdict"\n+BUG(b.ts)' }) : judge(request);
-  const result = await run(
-    async function* () {
-      yield write(sandbox, "a.ts", `BUG(a.ts)\n${filler}`);
-      await codex.request(0);
-      await eventually(async () => (await gate.status()).running).toBe(0);
-      await eventually(() => gate.session(sessionId).undelivered()).toEqual([]);
-      yield "Done.";
-      yield bash("mv a.ts b.ts && echo elsewhere >> b.ts");
-    },
-    { args: ["--session-id", sessionId] },
-  );
-  expect(result.told[2]).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks/s);
+  let hold = "";
+  const result = await run(async function* () {
+    yield* until("opinion-0.", write(sandbox, "a.ts", `BUG(a.ts)\n${filler}`));
+    await recorded(sandbox, "async_hook_response.*opinion-0");
+    hold = yield "Done.";
+    yield bash("mv a.ts b.ts && echo elsewhere >> b.ts");
+  });
+  expect(hold).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks/s);
   expect(codex.requests[1].prompt).toContain("b.ts:1: The lock of a.ts leaks");
   expect(times("opinion-0.", result.told)).toBe(1);
   expect(await gate.findings()).toMatchObject([{ file: "b.ts", status: "open" }]);
 });
 
 test("A queued prompt, and one that follows an interrupt at once, lose no change", async () => {
-  const { start, sent } = await reviewed({ limits: AT_STOP });
+  const { sandbox, start, sent } = await reviewed({ limits: AT_STOP });
   const interrupted = Promise.withResolvers();
   const claude = await start(async function* () {
     yield bash("echo change-1 > a.ts");
     claude.post("And this");
+    await secondPromptQueued(sandbox);
     yield bash("echo change-2 > b.ts");
     yield "Done.";
     yield bash("echo change-3 > c.ts");
     claude.interrupt();
     await interrupted.promise;
     yield "Never heard.";
-    yield bash("sleep 1; echo change-4 > d.ts");
+    yield bash("echo change-4 > d.ts");
   });
   await claude.send("Go");
   await claude.send("More");
@@ -207,14 +237,15 @@ test("A queued prompt, and one that follows an interrupt at once, lose no change
 });
 
 test("Of two sessions in one checkout, each is held only for its own change", async () => {
-  const { run } = await reviewed({ limits: AT_STOP });
+  const { sandbox, run } = await reviewed({ limits: AT_STOP });
   const [changed, finished] = [Promise.withResolvers(), Promise.withResolvers()];
   let other: ReturnType<typeof run> | undefined;
   const ours = await run(async function* () {
     yield bash("echo fine > ours.ts");
     other = run(async function* () {
       yield bash("echo 'BUG(theirs.ts)' > theirs.ts");
-      yield bash("sleep 1");
+      for (const name of ["ours", "theirs"])
+        await recorded(sandbox, `"type":"tool_use".*> ${name}.ts.*"type":"assistant"`);
       changed.resolve();
       await finished.promise;
     });
@@ -251,7 +282,7 @@ test("A subagent's work, an interrupted turn's and a new worktree's are reviewed
     { subagent: [bash("echo by-subagent > a.ts")], allow: ["Bash", "Agent", "EnterWorktree"] },
   );
   await claude.send("Go");
-  await eventually(() => spawnSync("grep", ["-rq", 'leftover":\\[{', dataFolder(sandbox)]).status).toBe(0);
+  await recorded(sandbox, 'leftover":\\[{');
   interrupted.resolve();
   expect(codex.requests).toEqual([]);
   sandbox.write({ "d.ts": "by-user\n" });

@@ -1,8 +1,9 @@
 import type { Conversation, FailedCommand, Thought } from "./advice.ts";
 import { callsToday } from "./calls/call.ts";
 import { type Context, createContext, type SessionContext, withSession } from "./context.ts";
+import { type Counts, countsOf } from "./counts.ts";
 import type { GateOptions } from "./options.ts";
-import { confirmDelivery, undelivered } from "./outbox.ts";
+import { confirmDelivery, handOver, undelivered } from "./outbox.ts";
 import type { Advice, Finding, GateStatus, HistoryEntry, Notice, ReviewReport, StopOutcome } from "./results.ts";
 import { reviewWhenQuiet } from "./review/background.ts";
 import type { ReviewOptions } from "./review/on-demand.ts";
@@ -21,6 +22,8 @@ export interface Gate {
   /** Resolves to the findings that were dismissed. */
   dismiss(ids: readonly string[] | "all"): Promise<Finding[]>;
   status(): Promise<GateStatus>;
+  /** A plain read of the store: the counts as of the last look at the files. */
+  counts(): Promise<Counts>;
   /** The calls made for this project, the oldest first. */
   history(options?: { last?: number }): Promise<HistoryEntry[]>;
 }
@@ -38,6 +41,8 @@ export interface GateSession {
   undelivered(): Promise<Notice[]>;
   /** Resolves to the ids that no other call has confirmed. */
   confirmDelivery(ids: readonly string[]): Promise<string[]>;
+  /** Confirms a notice for a host that keeps it until the agent's next tool result. False if another call has it. */
+  handOver(id: string): Promise<boolean>;
   advise(thought: Thought): Promise<Advice>;
   diagnose(failed: FailedCommand): Promise<Advice>;
   summarize(conversation: Conversation): Promise<Advice>;
@@ -58,6 +63,7 @@ export function createGate(options: GateOptions): Gate {
       (await context.ledger.get()).findings.length === 0 ? [] : (await findings()).listFindings(context),
     dismiss: async (ids) => (await findings()).dismiss(context, ids),
     status: () => statusOf(context),
+    counts: () => countsOf(context, context.clock.now()),
     history: (range) => context.history.read(range),
   };
 }
@@ -70,6 +76,7 @@ const sessionOf = (context: SessionContext): GateSession => ({
   stop: async (options) => (await import("./review/stop.ts")).stop(context, options),
   undelivered: () => undelivered(context),
   confirmDelivery: (ids) => confirmDelivery(context, ids),
+  handOver: (id) => handOver(context, id),
   advise: async (thought) => (await advice()).advise(context, thought),
   diagnose: async (failed) => (await advice()).diagnose(context, failed),
   summarize: async (conversation) => (await advice()).summarize(context, conversation),

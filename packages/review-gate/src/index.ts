@@ -1,4 +1,5 @@
 export type { Conversation, FailedCommand, Thought } from "./advice.ts";
+export type { Counts } from "./counts.ts";
 export { GateError } from "./errors.ts";
 export { createGate, type Gate, type GateSession } from "./gate.ts";
 export type { Clock, Failure, GateOptions, Purpose, Reply, Reviewer, Usage } from "./options.ts";

@@ -1,7 +1,8 @@
 import { addContext, type HookInput } from "@reflexkit/hook-sdk";
 import { DEFAULT_SETTINGS } from "@reflexkit/review-gate";
-import { type Call, decide, isReadRejected } from "@reflexkit/rule-engine";
+import { type Call, decide } from "@reflexkit/rule-engine";
 import { keepFailure, tellFailures } from "./failures.ts";
+import { sendable } from "./sendable.ts";
 import { deliverLater, type Review } from "./session.ts";
 import { textIn } from "./tools.ts";
 
@@ -22,7 +23,7 @@ export const diagnose = (review: Review, input: HookInput<"PostToolUseFailure">)
   deliverLater(review, async () => {
     const command = textIn(input.tool_input, "command");
     if (!command || input.is_interrupt) return {};
-    const readWithheld = await touchesWithheld(review, { tool: "Bash", input: { command }, cwd: input.cwd });
+    const readWithheld = await touchesWithheld(review)({ tool: "Bash", input: { command }, cwd: input.cwd });
     return review.session.diagnose({ command, output: input.error, readWithheld, signal: review.signal });
   });
 
@@ -32,20 +33,25 @@ export async function summarize(review: Review, { transcript_path, agent_id }: H
   if (agent_id) return;
   const entries = await (await import("./transcript.ts")).conversationIn(transcript_path);
   const folders = new Map(entries.map((entry): [object, string | undefined] => [entry, entry.cwd]));
+  const touches = touchesWithheld(review);
   const { failure } = await review.session.summarize({
     entries,
-    isWithheld: (call) => touchesWithheld(review, { tool: call.name, input: call.input, cwd: folders.get(call) }),
+    isWithheld: (call) => touches({ tool: call.name, input: call.input, cwd: folders.get(call) }),
     signal: patience(review),
   });
   await keepFailure(review, failure);
 }
 
-/** Whether the call reads or writes a file that may not be sent, however it spells the path. */
-async function touchesWithheld({ project: { policy } }: Review, call: Call): Promise<boolean> {
-  // Only the effects are wanted, and a transcript has thousands of calls.
-  const { effects, refusal } = await decide(call, { ...policy, rules: [] });
-  const paths = effects.flatMap((effect) => (effect.kind === "read" || effect.kind === "write" ? effect.path : []));
-  return refusal !== undefined || (await Promise.all(paths.map((path) => isReadRejected(path, policy)))).includes(true);
+/** Whether the call reads, writes or runs in what may not be sent, however it spells the path. */
+function touchesWithheld({ project }: Review): (call: Call) => Promise<boolean> {
+  const mayBeSent = sendable(project);
+  return async (call) => {
+    // Only the effects are wanted, and a transcript has thousands of calls.
+    const { effects, refusal } = await decide(call, { ...project.policy, rules: [] });
+    const paths = effects.flatMap((effect) => (effect.kind === "read" || effect.kind === "write" ? effect.path : []));
+    const verdicts = await Promise.all([...paths, ...(call.cwd ? [call.cwd] : [])].map((path) => mayBeSent(path)));
+    return refusal !== undefined || verdicts.includes(false);
+  };
 }
 
 /** Claude waits for advice or a summary at most half as long as for a review. */

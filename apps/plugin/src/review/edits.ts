@@ -3,8 +3,6 @@ import type { HookInput } from "@reflexkit/hook-sdk";
 import { deliverLater, type Review, type SessionInput } from "./session.ts";
 import { textIn } from "./tools.ts";
 
-/** The host writes its transcript about every 100 ms. */
-const TRANSCRIPT_LAG_MS = 250;
 /** How long after an edit its hook may still be starting. */
 const HOOK_START_MS = 10_000;
 
@@ -27,8 +25,7 @@ export async function awaitLateEdits(review: Review, { transcript_path }: Sessio
   if (await files.stat(`${policy.workspace.root}/.git`)) return;
   const deadline = Date.now() + HOOK_START_MS;
   const since = Date.now() - HOOK_START_MS;
-  const [{ editsIn }] = await Promise.all([import("./transcript.ts"), sleep(TRANSCRIPT_LAG_MS)]);
-  const calls = await editsIn(transcript_path, since);
+  const calls = await (await import("./transcript.ts")).editsIn(transcript_path, since);
   while (Date.now() < deadline) {
     const noted = await notedCalls(review).read();
     if (calls.every((id) => noted.includes(id))) return;

@@ -1,12 +1,13 @@
 import { dirname, join } from "node:path";
 import { createGate, type Gate } from "@reflexkit/review-gate";
-import { isReadRejected } from "@reflexkit/rule-engine";
 import { stateFolder } from "@reflexkit/session-store";
 import type { Project } from "../project.ts";
+import { sendable } from "./sendable.ts";
 
 /** The project's gate, with Codex as the reviewer. A hook passes its transcript, beside which other sessions' lie. */
 export function openGate(project: Project, transcript?: string): Gate {
   const { env, policy, settings, store } = project;
+  const mayBeSent = sendable(project);
   return createGate({
     project: policy.workspace.folder,
     store,
@@ -15,7 +16,7 @@ export function openGate(project: Project, transcript?: string): Gate {
     dismissCommand: "reflexkit findings dismiss",
     reviewer: async (request) => (await import("./reviewer.ts")).askCodex(project, request),
     // The gate resolves links itself.
-    mayBeSent: async (path) => !(await isReadRejected(path, policy, { followLinks: false })),
+    mayBeSent: (path) => mayBeSent(path, { followLinks: false }),
     async commandsOf(session, since) {
       if (!transcript) return undefined;
       return (await import("./transcript.ts")).commandsIn(join(dirname(transcript), `${session}.jsonl`), since);

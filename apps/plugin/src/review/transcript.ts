@@ -1,11 +1,38 @@
+import { createReadStream } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { readTranscriptTail, type ToolEntry } from "@reflexkit/hook-sdk/transcript";
 import { isEditTool, textIn } from "./tools.ts";
+
+/** The host writes its transcript about every 100 ms. */
+const LAG_MS = 250;
+const MAX_LAGS = 8;
+
+/** At Stop, waits for the transcript to end with Claude's last message, which a busy host is slow to write. */
+async function caughtUp(transcript: string): Promise<void> {
+  for (let lags = 0; lags < MAX_LAGS; lags++) {
+    await sleep(LAG_MS);
+    const last = (await readTranscriptTail(transcript, { maxChars: 1 })).at(-1);
+    if (!last || last.kind === "assistant") return;
+  }
+}
+
+/** Whether Claude has been given this word. The host records a background hook's output only when it passes it on. */
+export async function mentions(transcript: string, word: string): Promise<boolean> {
+  await caughtUp(transcript);
+  let text = "";
+  for await (const chunk of createReadStream(transcript, { encoding: "latin1", highWaterMark: 1024 * 1024 })) {
+    text = text.slice(-word.length) + chunk;
+    if (text.includes(word)) return true;
+  }
+  return false;
+}
 
 /** Far more than is sent, so that a secret which was read long ago is still known where it is repeated. */
 export const conversationIn = (transcript: string) => readTranscriptTail(transcript, { maxChars: 4_000_000 });
 
 /** The ids of the edits that succeeded since a time. */
 export async function editsIn(transcript: string, since: number): Promise<string[]> {
+  await caughtUp(transcript);
   const calls = (await callsIn(transcript, since)) ?? [];
   const edits = calls.filter(({ name, result, isError }) => isEditTool(name) && result !== undefined && !isError);
   return edits.map(({ id }) => id);

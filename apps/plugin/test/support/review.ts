@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { scriptedCodex } from "@reflexkit/codex-client/testing";
@@ -91,5 +92,14 @@ export function* until(text, step) {
 }
 
 export const times = (text, within) => [within].flat().join("\n").split(text).length - 1;
+
+/** Waits until a transcript or the plugin's state matches this pattern of grep's. */
+export const recorded = ({ home }, pattern, ...flags) =>
+  eventually(
+    () => spawnSync("grep", ["-rq", "--include=*.jsonl", ...flags, pattern, join(home, ".claude")]).status,
+  ).toBe(0);
+
+/** Waits until the host has taken in a session's second prompt. */
+export const secondPromptQueued = (sandbox) => recorded(sandbox, '"enqueue".*"enqueue"', "-z");
 
 export const eventually = (read) => expect.poll(read, { timeout: 120_000, interval: 100 });

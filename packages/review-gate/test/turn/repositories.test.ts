@@ -44,6 +44,18 @@ test.each(["skip-worktree", "assume-unchanged"])(
   },
 );
 
+test.each(["git init -q --object-format=sha256", "git init -q; git config index.version 4"])(
+  "a marked file is found in the index of `%s`",
+  async (init) => {
+    const p = project({ "a.ts": "one\n", "b.ts": "two\n" }, { git: false });
+    p.sh(`${init}; git add .; git commit -qm start; git update-index --assume-unchanged b.ts`);
+    await p.start();
+    p.sh("echo agent >> b.ts");
+    await p.stop();
+    expect(p.sent()).toEqual({ "b.ts": ["+agent"] });
+  },
+);
+
 test("UTF-16 is reviewed, and a source file that gains a NUL is named", async () => {
   const p = project();
   await p.start();

@@ -177,16 +177,16 @@ test("A result that lands during Claude's last message is neither lost nor repea
   expect(times("opinion-0.", (await claude.send("Next")).told)).toBe(1);
 });
 
-test("A FAIL that lands during the last message of `claude -p` holds it, and reaches Claude once", async () => {
+test("A FAIL that lands during the last message of `claude -p` holds it, with the whole finding", async () => {
   const project = await reviewed({ limits: EAGER });
   const { told, shown } = await project.run(async function* () {
     yield* reviewedLate(project, SESSION, "BUG(a.ts)\n");
     yield* until("opinion-0.", "Done.");
     yield bash("echo mended > a.ts");
   }, inSession);
-  expect(told[2]).toMatch(/round 1 of 3.*Read a\.ts:1 now/s);
-  expect([times("The lock of a.ts leaks", told), times("Fix: Release it", told)]).toEqual([1, 1]);
-  expect(shown).toMatch(/round 1 of 3\): a\.ts:1 The lock of a\.ts leaks.*Review: PASS/s);
+  expect(told[2]).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks.*Fix: Release it/s);
+  expect(times("opinion-0.", told)).toBe(1);
+  expect(shown).toMatch(/round 1 of 3.*Review: PASS/s);
 });
 
 test("A FAIL that Claude has read and left is spelt out at Stop, and follows a rename and an edit elsewhere", async () => {

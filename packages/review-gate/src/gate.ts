@@ -3,7 +3,7 @@ import { callsToday } from "./calls/call.ts";
 import { type Context, createContext, type SessionContext, withSession } from "./context.ts";
 import { type Counts, countsOf } from "./counts.ts";
 import type { GateOptions } from "./options.ts";
-import { confirmDelivery, handOver, undelivered } from "./outbox.ts";
+import { confirmDelivery, undelivered } from "./outbox.ts";
 import type { Advice, Finding, GateStatus, HistoryEntry, Notice, ReviewReport, StopOutcome } from "./results.ts";
 import { reviewWhenQuiet } from "./review/background.ts";
 import type { ReviewOptions } from "./review/on-demand.ts";
@@ -41,8 +41,6 @@ export interface GateSession {
   undelivered(): Promise<Notice[]>;
   /** Resolves to the ids that no other call has confirmed. */
   confirmDelivery(ids: readonly string[]): Promise<string[]>;
-  /** Confirms a notice for a host that keeps it until the agent's next tool result. False if another call has it. */
-  handOver(id: string): Promise<boolean>;
   advise(thought: Thought): Promise<Advice>;
   diagnose(failed: FailedCommand): Promise<Advice>;
   summarize(conversation: Conversation): Promise<Advice>;
@@ -76,7 +74,6 @@ const sessionOf = (context: SessionContext): GateSession => ({
   stop: async (options) => (await import("./review/stop.ts")).stop(context, options),
   undelivered: () => undelivered(context),
   confirmDelivery: (ids) => confirmDelivery(context, ids),
-  handOver: (id) => handOver(context, id),
   advise: async (thought) => (await advice()).advise(context, thought),
   diagnose: async (failed) => (await advice()).diagnose(context, failed),
   summarize: async (conversation) => (await advice()).summarize(context, conversation),

@@ -3,7 +3,7 @@ import type { Notice } from "./results.ts";
 
 /** A FAIL is left out once none of its findings is open, since it would send the agent after a fault that is gone. */
 export async function undelivered(context: SessionContext): Promise<Notice[]> {
-  const queued = [...(await context.outbox.read()).values()].filter(({ handedOver }) => !handedOver);
+  const queued = [...(await context.outbox.read()).values()];
   const hasFail = queued.some(({ findings }) => findings.length > 0);
   const { open } = hasFail ? await (await import("./ledger/findings.ts")).reconcile(context) : { open: [] };
   return queued
@@ -12,20 +12,4 @@ export async function undelivered(context: SessionContext): Promise<Notice[]> {
 }
 
 export const confirmDelivery = (context: SessionContext, ids: readonly string[]): Promise<string[]> =>
-  context.outbox.update((queued) => ids.filter((id) => !queued.get(id)?.handedOver && queued.delete(id)));
-
-/** A FAIL is kept in mind, since a stop may come while the host still has it. */
-export const handOver = (context: SessionContext, id: string): Promise<boolean> =>
-  context.outbox.update((queued) => {
-    const notice = queued.get(id);
-    if (!notice || notice.handedOver) return false;
-    if (notice.findings.length > 0) queued.set(id, { ...notice, handedOver: true });
-    else queued.delete(id);
-    return true;
-  });
-
-/** The FAILs that were handed over since the last call. */
-export const takeHandedOver = (context: SessionContext): Promise<{ id: string; findings: string[] }[]> =>
-  context.outbox.update((queued) =>
-    [...queued.values()].filter(({ id, handedOver }) => handedOver && queued.delete(id)),
-  );
+  context.outbox.update((queued) => ids.filter((id) => queued.delete(id)));

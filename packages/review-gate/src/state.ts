@@ -137,7 +137,7 @@ export function sessionState(store: Store, id: string) {
       diagnosed: [],
     }),
     pace: value<Pace>(scope, "pace", { edits: 0, editedAt: 0, stops: 0 }),
-    outbox: scope.table<Notice & { findings: string[]; handedOver?: boolean }>("review-outbox", {
+    outbox: scope.table<Notice & { findings: string[] }>("review-outbox", {
       schema: shaped({ id: "", text: "", line: "", findings: [] }),
       maxEntries: 20,
     }),

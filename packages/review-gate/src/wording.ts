@@ -33,27 +33,17 @@ export function reviewNotice(account: Account & { opinion: string }): Notice {
   };
 }
 
-/** The findings in `coming` are only named, since a notice with their words is on its way. */
-export function holdText(account: Account, [round, last]: Round, coming: Finding[]): string {
+export function holdText(account: Account, [round, last]: Round): string {
   const demand = `Review: FAIL (round ${round} of ${last}). Before you finish, fix each finding or tell the user why it is wrong. Your fix will be reviewed.`;
-  const list = findingList(account.findings.filter((finding) => !coming.includes(finding)));
-  const places = oneLine(listed([...new Set(coming.map(placeOf))], 20), 2000);
-  const pointer = places && `Read ${places} now: what is wrong there, and the fix, comes with your next tool result.`;
-  return [list ? `${demand} ${OPINION}` : demand, list, pointer, gapsOf(account, 20)].filter(Boolean).join("\n");
+  return [`${demand} ${OPINION}`, findingList(account.findings), gapsOf(account, 20)].filter(Boolean).join("\n");
 }
 
-export function stopLine(
-  account: Account,
-  round: Round | undefined,
-  dismissCommand: string | undefined,
-  coming: Finding[],
-): string | undefined {
+export function stopLine(account: Account, round: Round | undefined, dismissCommand?: string): string | undefined {
   const { files, findings, notCovered } = account;
   if (files.length + findings.length + notCovered.length === 0) return undefined;
-  // The host shows the text for the agent right below, with the details of all but `coming`.
+  // The host shows the text for the agent right below, with the details.
   const open = findings.filter(({ status }) => status === "open");
-  const gist = coming.length > 0 ? `: ${gistOf(coming)}` : "";
-  if (round) return `Review: FAIL, ${count(open.length, "finding")} (round ${round[0]} of ${round[1]})${gist}.`;
+  if (round) return `Review: FAIL, ${count(open.length, "finding")} (round ${round[0]} of ${round[1]}).`;
   if (findings.length === 0) return headline(account);
   const ids = findings
     .slice(0, 10)
@@ -96,21 +86,19 @@ function headline(account: Account): string {
   const verdict = verdictOf(account);
   const having = (status: Finding["status"]) => findings.filter((finding) => finding.status === status);
   const [open, unverified] = [having("open"), having("unverified")];
+  const gist = listed(
+    open.map((finding) => `${placeOf(finding)} ${oneLine(finding.problem, 100)}`),
+    3,
+  );
   const outcome = files.length === 0 ? "Not reviewed." : `Review: ${verdict} (${count(files.length, "file")}).`;
   return [
-    verdict === "FAIL" ? `Review: FAIL, ${count(open.length, "finding")} open: ${gistOf(open)}.` : outcome,
+    verdict === "FAIL" ? `Review: FAIL, ${count(open.length, "finding")} open: ${gist.replace(/\.$/, "")}.` : outcome,
     unverified.length > 0 && `Changed since a FAIL, but unverified: ${listed(unverified.map(placeOf), 3)}.`,
     gapsOf(account, 3),
   ]
     .filter(Boolean)
     .join(" ");
 }
-
-const gistOf = (findings: Finding[]): string =>
-  listed(
-    findings.map((finding) => `${placeOf(finding)} ${oneLine(finding.problem, 100)}`),
-    3,
-  ).replace(/\.$/, "");
 
 function findingList(findings: Finding[], maxChars = MAX_FINDING_CHARS): string {
   let list = "";

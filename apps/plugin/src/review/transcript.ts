@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readTranscriptTail, type ToolEntry } from "@reflexkit/hook-sdk/transcript";
 import { isEditTool, textIn } from "./tools.ts";
@@ -14,17 +13,6 @@ async function caughtUp(transcript: string): Promise<void> {
     const last = (await readTranscriptTail(transcript, { maxChars: 1 })).at(-1);
     if (!last || last.kind === "assistant") return;
   }
-}
-
-/** Whether Claude has been given this word. The host records a background hook's output only when it passes it on. */
-export async function mentions(transcript: string, word: string): Promise<boolean> {
-  await caughtUp(transcript);
-  let text = "";
-  for await (const chunk of createReadStream(transcript, { encoding: "latin1", highWaterMark: 1024 * 1024 })) {
-    text = text.slice(-word.length) + chunk;
-    if (text.includes(word)) return true;
-  }
-  return false;
 }
 
 /** Far more than is sent, so that a secret which was read long ago is still known where it is repeated. */

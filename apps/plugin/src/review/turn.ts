@@ -48,7 +48,6 @@ export async function stop(review: Review, input: HookInput<"Stop">) {
   const { forAgent, forUser, findings, failure } = await review.session.stop({
     continued: input.stop_hook_active,
     working: input.background_tasks?.some(({ type }) => type !== "shell" && type !== "monitor"),
-    hasArrived: async (id) => (await import("./transcript.ts")).mentions(input.transcript_path, id),
     signal: review.signal,
   });
   await keepFailure(review, failure);

@@ -4,8 +4,8 @@ import { withShelved } from "../content/change.ts";
 import type { SessionContext } from "../context.ts";
 import { reconcile, toFinding } from "../ledger/findings.ts";
 import { type Entry, isOn } from "../ledger/ledger.ts";
-import { confirmDelivery, takeHandedOver, undelivered } from "../outbox.ts";
-import type { Finding, StopOutcome } from "../results.ts";
+import { confirmDelivery, undelivered } from "../outbox.ts";
+import type { StopOutcome } from "../results.ts";
 import { mutate, type Turn } from "../state.ts";
 import { cancelWaitingReviews, endTurn } from "../turn/end.ts";
 import { holdText, stopLine } from "../wording.ts";
@@ -20,8 +20,6 @@ export interface StopOptions {
   continued?: boolean;
   /** A subagent is still at work, so the turn stays open for what it changes. */
   working?: boolean;
-  /** Whether the agent has read a notice that was handed over. If not, the hold does not repeat it. */
-  hasArrived?: (noticeId: string) => Promise<boolean>;
   signal?: AbortSignal;
 }
 
@@ -42,18 +40,14 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   const { findings, notCovered, failure } = account;
   const open = findings.filter(({ status }) => status === "open").map(({ id }) => id);
   const round = open.length > 0 && turn.rounds < maxRounds ? ([turn.rounds + 1, maxRounds] as const) : undefined;
-  // Taken first, so that no notice can be handed over between the two.
-  const notices = round ? await takeNotices(shelved) : [];
-  const handed = await takeHandedOver(context);
-  // The last round says everything, since no later one could make up for a notice that the host has lost.
-  const coming = round && round[0] < maxRounds ? await onTheirWay(handed, findings, turn, options) : [];
-  const told = stopLine(account, round, context.dismissCommand, coming);
+  const told = stopLine(account, round, context.dismissCommand);
   const outcome = { findings, notCovered, failure, forUser: told === turn.told ? undefined : told };
 
   if (round) {
     const activeAt = context.clock.now();
     await context.turn.update((latest) => ({ ...latest, rounds: round[0], ended: false, told, activeAt }));
-    return { ...outcome, hold: true, forAgent: [holdText(account, round, coming), ...notices].join("\n\n") };
+    const notices = await takeNotices(shelved);
+    return { ...outcome, hold: true, forAgent: [holdText(account, round), ...notices].join("\n\n") };
   }
   await endTurn(context, (latest) => {
     Object.assign(latest, { told, released: [...new Set([...latest.released, ...open])].slice(-MAX_RELEASED) });
@@ -84,23 +78,6 @@ async function takeNotices(context: SessionContext): Promise<string[]> {
   const ids = notices.map(({ id }) => id);
   const taken = await confirmDelivery(context, ids);
   return notices.filter(({ id, verdict }) => taken.includes(id) && verdict !== "FAIL").map(({ text }) => text);
-}
-
-/** The open findings that the host will still give the agent. A prompt has brought, or a restart lost, all older ones. */
-async function onTheirWay(
-  handed: { id: string; findings: string[] }[],
-  findings: Finding[],
-  { promptedAt = 0 }: Turn,
-  { hasArrived }: StopOptions,
-): Promise<Finding[]> {
-  const recent = findings.filter(({ status, at }) => status === "open" && at >= promptedAt);
-  const coming = new Set<Finding>();
-  for (const notice of handed) {
-    const own = recent.filter(({ id }) => notice.findings.includes(id));
-    if (own.length === 0 || (await hasArrived?.(notice.id).catch(() => true)) !== false) continue;
-    for (const finding of own) coming.add(finding);
-  }
-  return [...coming];
 }
 
 /** Reviews what nobody has in hand and waits for the rest. If another process dies or fails, its files are taken over. */

@@ -7,7 +7,7 @@ import { manyRules, type Setup, setups, toOptions } from "./setups.ts";
 import { openHost, type SteppedHost } from "./stepped-host.ts";
 
 const { quick, rounds } = parseArgs({
-  options: { quick: { type: "boolean" }, rounds: { type: "string", default: "21" } },
+  options: { quick: { type: "boolean" }, rounds: { type: "string", default: "31" } },
 }).values;
 
 const { bare, idle, idleNode, lookUp, peer, plugin } = setups;

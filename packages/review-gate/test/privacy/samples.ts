@@ -91,6 +91,12 @@ export const secrets = {
     "htpasswd -b .htpasswd bob «letmein»",
     'ConvertTo-SecureString "«letmein»" -AsPlainText',
     "sshpass -p «letmein» ssh bob@host",
+    "http -a bob:«letmein» example.com",
+    "xh POST example.com/login --auth=bob:«letmein»",
+    "vault login -no-print «root4orchard»",
+    "git config --global github.token «plum4orchard»",
+    "npm config set //npm.example.com/:_authToken «plum4orchard»",
+    "aws configure set aws_secret_access_key «plum4orchard»",
     "docker login -u bob -p «letmein» registry.example.com",
     "redis-cli -h cache -a «letmein» ping",
     "echo '«letmein»' | docker login -u bob --password-stdin",
@@ -256,6 +262,12 @@ export const secrets = {
 };
 
 export const ordinary = [
+  "wget https://example.com/a && rsync -a host:dir .",
+  "vault login -method=userpass username=bob12",
+  "vault login succeeded",
+  "git config --get github.token | wc -c",
+  'npm config set _authToken "$NPM_TOKEN"',
+  "git config user.signingkey ABCD1234",
   "const token = await getToken(user)",
   "password: string",
   "  password?: string;",

@@ -5,6 +5,7 @@ const argument = String.raw`(?:\\?"([^"\n]*[^"\n\\])|'([^'\n]+)|([^\s"'\x60\\;|&
 const sameCommand = String.raw`\b(?:[^\n;|&]|\\\r?\n){0,300}?(?:[ \t]|\\\r?\n)`;
 const userAndPassword = String.raw`\\?(?:["']?([\w-]{16,200})(?=:["'\s])|"[^\s:"]*:([^"\n\\]+)|'[^\s:']*:([^'\n]+)|[^\s:]*:(?!//)([^\s"'\x60\\]+))`;
 const readsPassword = String.raw`["']? ?\| ?(?:sudo -S|chpasswd|[^\n|]{0,200}--password-stdin)`;
+const setsConfig = String.raw`\b(?:git config|config(?:ure)? set) (?:--\w{1,20} ){0,3}[\w./:-]{0,100}(?:token|password|secret|(?:api|access)[_-]?key) `;
 const urlUser = String.raw`(?<!file|webpack|docker):\\?/\\?/(?!git@)[^\s:/"'\x60([]{0,100}:(?!(?:\d{1,5}|\$\w{0,40}PORT|%d|port)[/?#])`;
 // A password may hold `@` and `/`, so it runs to the last `@`, at the risk of taking a host and path with it.
 const slashedPassword = String.raw`((?:(?!://)[^\s"'\x60<>\\]){1,200})(?<!/)`;
@@ -47,6 +48,12 @@ const places: Place[] = [
   [["getconnection"], /\bgetConnection\([^,\n]{1,200}, ?[^,()\n]{1,100}, ?"([^"\n]+)/g],
   [["securestring"], /\bConvertTo-SecureString (?:-String )?["']([^"'\n]+)/g],
   [["echo"], new RegExp(String.raw`\becho (?:-n )?${argument}(?=${readsPassword})`, "g")],
+  [
+    [" -a ", "--auth"],
+    new RegExp(String.raw`\b(?:https?|xh) (?:[^\s;|&]{1,200} ){0,6}?(?:-a|--auth)[ =]${userAndPassword}`, "g"),
+  ],
+  [["vault login"], /\bvault login (?:-\S{1,60} ){0,4}(?=[\w.-]{0,60}\d)(\w[\w.-]{7,})(?![\w.=-])/g],
+  [["config"], new RegExp(`${setsConfig}${argument}`, "gi")],
   option(["mysql", "mariadb", "7z"], String.raw`-p(?!\d+:\d)`),
   option(
     [

@@ -7,7 +7,7 @@ export interface Host {
   projectDir: string;
   /** Whether the handler runs inside Claude Code, where there is no Node. */
   inProcess: boolean;
-  /** In-process only: this call was judged already, and another mod or hook has since changed its input. */
+  /** In-process only: this call was judged already, and its input has changed since. */
   rewritten: boolean;
   /** File access that works inside Claude Code too. */
   files: Files;

@@ -8,4 +8,4 @@ export { isReadRejected } from "./policy/read-rejected.ts";
 export type { Action, Conditions, Example, Pack, Rule, RuleDefinition, RuleSource, Scope } from "./rules/rule.ts";
 export { formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";
-export type { Environment, Workspace } from "./workspace/workspace.ts";
+export { type Environment, PROJECT_FILE, type Workspace } from "./workspace/workspace.ts";

@@ -24,7 +24,7 @@ export async function takePause(
   const key = JSON.stringify([session_id, agent_id, identity, rules]);
 
   const known = await pauses.read();
-  // A call that has just passed is not held again because another hook changed it on its way.
+  // A call that has just passed is not held again because another mod changed it on its way.
   if (rewritten && [...known.values()].some((one) => one.passed && one.callId === callId)) return "passed";
 
   const held = known.get(key);

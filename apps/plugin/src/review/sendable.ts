@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { isReadRejected } from "@reflexkit/rule-engine";
+import { isReadRejected, PROJECT_FILE } from "@reflexkit/rule-engine";
 import { openProject, type Project } from "../project.ts";
 
-export type MayBeSent = (path: string, options?: { followLinks: boolean }) => Promise<boolean>;
+type MayBeSent = (path: string, options?: { followLinks: boolean }) => Promise<boolean>;
 
 /**
  * Judges absolute paths. Claude may start above or beside a project, whose settings are then not among the session's,
@@ -18,7 +18,7 @@ export function sendable(project: Project): MayBeSent {
     if (!found) {
       const holdsStart = !/^\.\.(?:[\\/]|$)/.test(relative(folder, policy.workspace.folder));
       found = holdsStart || dirname(folder) === folder ? [] : projectsAround(dirname(folder));
-      if (!holdsStart && existsSync(join(folder, ".reflex/reflex.json")))
+      if (!holdsStart && existsSync(join(folder, PROJECT_FILE)))
         found = [...found, openProject({ env, files, projectDir: folder })];
       known.set(folder, found);
     }

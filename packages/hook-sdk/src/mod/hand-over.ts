@@ -30,6 +30,13 @@ interface Options {
   sentinel(): number | undefined;
 }
 
+interface Waiting {
+  input: Occasion;
+  answer: string;
+  /** Measured when first needed, which under a standing answer is never. */
+  length?: number;
+}
+
 /** A process cannot start with too large an environment, so the variable stays far below every system's limit. */
 const MAX_VARIABLE_LENGTH = 8000;
 /** The shell reads a line byte by byte. Past this length it is quicker to start `cat`. */
@@ -41,18 +48,19 @@ const LONG_INPUT = 2500;
  * for them all, and stays from call to call.
  */
 export function createHandOver({ pid, folder, files, publish, sentinel }: Options): HandOver {
-  const waiting = new Map<string, { input: Occasion; answer: string }>();
+  const waiting = new Map<string, Waiting>();
   const keyOf = (input: Occasion) =>
     `${pid} ${input.hook_event_name} "tool_use_id":${JSON.stringify(input.tool_use_id)}`;
   const spelledOut = () => {
-    const isLong = [...waiting.values()].some(({ input }) => JSON.stringify(input).length > LONG_INPUT);
+    const isLong = [...waiting.values()].some(hasLongInput);
     return [isLong ? "long" : "short", ...[...waiting].map(([key, { answer }]) => `${key}\t${answer}`)].join("\n");
   };
   const standing = () => {
     const isQuiet = [...waiting.values()].every(
       ({ input, answer }) => !answer && input.hook_event_name === "PreToolUse",
     );
-    return isQuiet && sentinel() !== undefined ? `${pid} PreToolUse ${sentinel()}` : undefined;
+    const sentinelPid = isQuiet ? sentinel() : undefined;
+    return sentinelPid === undefined ? undefined : `${pid} PreToolUse ${sentinelPid}`;
   };
 
   let last: { value: string; published: Promise<void> } | undefined;
@@ -92,4 +100,9 @@ export function createHandOver({ pid, folder, files, publish, sentinel }: Option
     },
     spellOut: () => show(spelledOut()),
   };
+}
+
+function hasLongInput(call: Waiting): boolean {
+  call.length ??= JSON.stringify(call.input).length;
+  return call.length > LONG_INPUT;
 }

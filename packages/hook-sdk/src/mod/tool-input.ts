@@ -26,7 +26,7 @@ export function namedFile(event: CallEvent): string | undefined {
   return typeof path === "string" && path.startsWith("/") ? path : undefined;
 }
 
-/** Whether another mod or hook changed an argument after it was judged. Defaults that the host adds do not count. */
+/** Whether an argument differs from the one that was judged. Defaults that the host adds do not count. */
 export function wasRewritten(judged: Fields, final: Fields): boolean {
   // An added `path` moves a search.
   const names = [...Object.keys(judged), "path", ...HOST_KEYS];

@@ -45,7 +45,7 @@ export function parserFor(shape: ObjectShape): Parser {
   let uses = 0;
   let whole: z.$ZodType | undefined;
   return (value) => {
-    // A command parses once, so only a second use pays for the schema that fits every value.
+    // Most commands parse once, so only a second use pays for the schema that fits every value.
     if (++uses === 2) whole = schemaFor(shape);
     return parse(shape, whole ?? schemaFor(shape, value), value);
   };

@@ -47,10 +47,10 @@ export class Call {
 
   /** The content of files, or of standard input when there are none. It counts as read only if it is shown. */
   read(paths: readonly string[], access?: Access): string {
-    const input = narrowed(this.stdin ?? "");
-    if (paths.length === 0) return input;
+    const input = () => narrowed(this.stdin ?? "");
+    if (paths.length === 0) return input();
     const isStdin = (path: string) => path === "-" || path === "/dev/stdin";
-    return paths.map((path) => (isStdin(path) ? input : this.recorder.open(path, this, access))).join("\n");
+    return paths.map((path) => (isStdin(path) ? input() : this.recorder.open(path, this, access))).join("\n");
   }
 
   write(paths: readonly string[], access?: Access): undefined {

@@ -8,21 +8,19 @@ const secretKind = /\bkind: Secret\b/;
 const reach = 600;
 
 /** The lines after `position` that are indented by more than `indent`. */
-export function indentedLines(text: string, position: number, indent: number): Span[] {
-  const spans: Span[] = [];
-  let line = matchAt(indentedLine, text, position);
-  while (line && (line[1]?.length ?? 0) > indent) {
-    spans.push(tailSpan(line));
-    line = matchAt(indentedLine, text, line.index + line[0].length);
-  }
-  return spans;
-}
+export const indentedLines = (text: string, position: number, indent: number): Span[] =>
+  runOf(indentedLine, text, position, (line) => (line[1]?.length ?? 0) > indent);
 
 /** The items of the list that starts on the line after `position`. */
-export function listItems(text: string, position: number): Span[] {
+export const listItems = (text: string, position: number): Span[] => runOf(listItem, text, position, () => true);
+
+/** The last group of each match in an unbroken run from `position`. */
+function runOf(pattern: RegExp, text: string, position: number, belongs: (line: RegExpExecArray) => boolean): Span[] {
   const spans: Span[] = [];
-  for (let item = matchAt(listItem, text, position); item; item = matchAt(listItem, text, listItem.lastIndex)) {
-    spans.push(tailSpan(item));
+  let line = matchAt(pattern, text, position);
+  while (line && belongs(line)) {
+    spans.push(tailSpan(line));
+    line = matchAt(pattern, text, line.index + line[0].length);
   }
   return spans;
 }

@@ -1,14 +1,24 @@
 import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { ALL_HOLD, expectTidy, failedHooks, guarded, news, outcomes, program, turn } from "./support/faults.ts";
+import {
+  ALL_HOLD,
+  expectTidy,
+  failedHooks,
+  guarded,
+  news,
+  outcomes,
+  program,
+  SLOW_BACKGROUND,
+  turn,
+} from "./support/faults.ts";
 import { pathWithoutNode } from "./support/guard.ts";
 
 const PASS = "reflex: Review: PASS (1 file).";
 
 /** Runs two turns, and gives what became of their calls and what the user was told. */
-async function twoTurns({ sandbox, start }, mode, PATH) {
-  const claude = await start([...turn(sandbox, "a.ts"), ...turn(sandbox, "b.ts")], { mode, env: { PATH } });
+async function twoTurns({ sandbox, start }, mode, PATH, env = {}) {
+  const claude = await start([...turn(sandbox, "a.ts"), ...turn(sandbox, "b.ts")], { mode, env: { ...env, PATH } });
   await claude.send("Go");
   await claude.send("Again");
   const run = await claude.close();
@@ -21,7 +31,7 @@ test("without git, rules hold and tool edits are still reviewed", async () => {
   const project = await guarded();
   const system = pathWithoutNode(project.sandbox);
   rmSync(join(system, "git"), { force: true });
-  expect(await twoTurns(project, "mods-off", `${project.codex.bin}:${system}`)).toEqual({
+  expect(await twoTurns(project, "mods-off", `${project.codex.bin}:${system}`, SLOW_BACKGROUND)).toEqual({
     calls: [...ALL_HOLD, ...ALL_HOLD],
     told: [PASS, expect.stringMatching(/Only tool edits are reviewed, since git was not found\. \w/), PASS],
   });

@@ -11,6 +11,7 @@ import {
   hostAfter,
   news,
   outcomes,
+  SLOW_BACKGROUND,
   turn,
 } from "./support/faults.ts";
 import { bash, dataFolder, write } from "./support/plugin.ts";
@@ -62,7 +63,7 @@ test.each(bothPaths)("a data folder that is removed during a turn comes back by 
       yield* turn(sandbox, "a.ts");
       yield* turn(sandbox, "b.ts");
     },
-    { mode },
+    { mode, env: SLOW_BACKGROUND },
   );
   const [first, second] = [await claude.send("Go"), await claude.send("Again")];
   expect([outcomes(first), outcomes(second)]).toEqual([["slow", ...ALL_HOLD], ALL_HOLD]);

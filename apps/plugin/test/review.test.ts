@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { SLOW_BACKGROUND } from "./support/faults.ts";
 import { bash, pluginDir, write } from "./support/plugin.ts";
 import {
   AT_STOP,
@@ -297,7 +298,8 @@ test("A subagent's work, an interrupted turn's and a new worktree's are reviewed
 
 test("Outside git, an edit just before Stop is reviewed", async () => {
   const { sandbox, run } = await reviewed({ limits: AT_STOP, git: false, name: "my 'app' é" });
-  const result = await run([write(sandbox, "a.ts", "BUG(a.ts)\n"), "Done.", write(sandbox, "a.ts", "fine\n")]);
+  const play = [write(sandbox, "a.ts", "BUG(a.ts)\n"), "Done.", write(sandbox, "a.ts", "fine\n")];
+  const result = await run(play, { env: SLOW_BACKGROUND });
   expect(result.told[2]).toContain("FAIL (round 1 of 3)");
   expect(result.shown).toContain("reflex: Review: PASS (1 file).");
 });

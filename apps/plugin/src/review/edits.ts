@@ -19,10 +19,8 @@ export const reviewEdit = (review: Review, input: HookInput<"PostToolUse">) =>
     return path ? review.session.reviewWhenQuiet({ signal: review.signal }) : {};
   });
 
-/** Outside git an edit is known only through its background hook, which a quick Stop can overtake. */
+/** A quick Stop can overtake the background hook of an edit. */
 export async function awaitLateEdits(review: Review, { transcript_path }: SessionInput): Promise<void> {
-  const { files, policy } = review.project;
-  if (await files.stat(`${policy.workspace.root}/.git`)) return;
   const deadline = Date.now() + HOOK_START_MS;
   const since = Date.now() - HOOK_START_MS;
   const calls = await (await import("./transcript.ts")).editsIn(transcript_path, since);

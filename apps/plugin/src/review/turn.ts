@@ -44,10 +44,10 @@ export const leaveTurn = ({ session }: Review, input: SessionInput) =>
   session.interrupt({ running: input.hook_event_name !== "SessionEnd", at: performance.timeOrigin });
 
 export async function stop(review: Review, input: HookInput<"Stop">) {
-  await awaitLateEdits(review, input);
   const { forAgent, forUser, findings, failure } = await review.session.stop({
     continued: input.stop_hook_active,
     working: input.background_tasks?.some(({ type }) => type !== "shell" && type !== "monitor"),
+    awaitEdits: () => awaitLateEdits(review, input),
     signal: review.signal,
   });
   await keepFailure(review, failure);

@@ -9,6 +9,11 @@ import { AT_STOP, eventually, reviewed } from "./review.ts";
 
 export const bothPaths = ["personal", "mods-off"] as const;
 
+const preloading = (fixture) => `--require ${JSON.stringify(join(import.meta.dirname, "../fixtures", fixture))}`;
+
+/** An environment in which Stop overtakes the hook of the edit before it. */
+export const SLOW_BACKGROUND = { NODE_OPTIONS: preloading("slow-background.cjs") };
+
 export const guarded = (limits = {}) =>
   reviewed({
     limits: { ...AT_STOP, ...limits },
@@ -42,8 +47,7 @@ export const failedHooks = ({ events }) =>
 export function failingWrites(sandbox, fault) {
   const FAULT_FILE = join(sandbox.root, "fault");
   sandbox.write({ [FAULT_FILE]: String(fault) });
-  const preload = JSON.stringify(join(import.meta.dirname, "../fixtures/failing-writes.cjs"));
-  return { FAULT_FILE, NODE_OPTIONS: `--require ${preload}` };
+  return { FAULT_FILE, NODE_OPTIONS: preloading("failing-writes.cjs") };
 }
 
 export function program(sandbox, path, script) {

@@ -20,17 +20,21 @@ export interface StopOptions {
   continued?: boolean;
   /** A subagent is still at work, so the turn stays open for what it changes. */
   working?: boolean;
+  /** Waits for `noteEdit` calls still on their way. It is called only when git cannot show what the turn changed. */
+  awaitEdits?: () => Promise<void>;
   signal?: AbortSignal;
 }
 
 export async function stop(context: SessionContext, options: StopOptions = {}): Promise<StopOutcome> {
-  const { continued = true, working = false, signal } = options;
+  const { continued = true, working = false, awaitEdits, signal } = options;
   const { maxRounds, stopWaitSeconds } = context.settings;
-  await cancelWaitingReviews(context);
-  await mutate(context.turn, (turn) => {
+  const hasBaseline = await mutate(context.turn, (turn) => {
     const missedStart = turn.ended && !continued && !turn.queued;
     if (missedStart) Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
+    return turn.baselines.some(({ root }) => root === context.root);
   });
+  if (!hasBaseline) await awaitEdits?.();
+  await cancelWaitingReviews(context);
   const review = await withDeadline(stopWaitSeconds, signal, (deadline) => finishReviews(context, deadline));
   await context.snapshots.prune();
 

@@ -313,6 +313,20 @@ describe("a turn's changes", () => {
     expect(p.sent()).toEqual({ "a.ts": ["-one", "+two"] });
   });
 
+  test.each([
+    ["outside git", { git: false }, true, 1],
+    ["when the turn's start was missed", {}, false, 1],
+    ["but not where git shows them", {}, true, 0],
+  ])("a stop waits for edits that are noted late, %s", async (_, options, started, waits) => {
+    const p = project({ "a.ts": "one\n" }, options);
+    const session = p.gate().session("one");
+    if (started) await session.startTurn({ byPerson: true });
+    p.write("a.ts", "two\n");
+    const awaitEdits = vi.fn(() => session.noteEdit({ path: "a.ts", before: "one\n" }));
+    expect((await session.stop({ awaitEdits })).forUser).toBe("Review: PASS (1 file).");
+    expect(awaitEdits).toHaveBeenCalledTimes(waits);
+  });
+
   test("git's folder is not written to, and none of the repository's programs run", async () => {
     const p = project({ "a.ts": "one\n", "b.ts": "two\n", ".gitattributes": "*.ts filter=x diff=x\n" });
     p.sh(`printf '#!/bin/sh\\ntouch ../ran; cat\\n' > .git/hooks/post-index-change; chmod +x .git/hooks/post-index-change

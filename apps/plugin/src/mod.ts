@@ -29,7 +29,7 @@ function showReviews($: Engine): void {
 
 async function reviewLine($: Engine): Promise<string | undefined> {
   const { store, policy } = await openProject(await hostOf($));
-  const { running, open } = await readStatus(store, policy.workspace.main);
+  const { running, open } = await readStatus(store, policy.workspace.repository);
   const parts = [
     running > 0 && `${count(running, "review")} running`,
     open > 0 && `${count(open, "open FAIL")} (/reflex)`,

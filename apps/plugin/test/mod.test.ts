@@ -1,8 +1,11 @@
+import { execSync } from "node:child_process";
+import { join } from "node:path";
 import { scriptedCodex } from "@reflexkit/codex-client/testing";
 import { startClaude } from "@reflexkit/hook-sdk/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { pathWithoutNode, rule } from "./support/guard.ts";
 import { bash, createProject, pluginDir, write } from "./support/plugin.ts";
+import { AT_STOP, reviewed } from "./support/review.ts";
 
 const plugins = [pluginDir];
 
@@ -32,6 +35,23 @@ test.each(["personal", "managed"] as const)(
     expect(next.told.join()).not.toContain("touch never-mind");
   },
 );
+
+test.each([
+  [
+    "a worktree of a bare repository",
+    "git clone --bare . ../app.git && git -C ../app.git worktree add ../work",
+    "../work",
+  ],
+  ["a submodule", "git clone . ../lib && git -c protocol.file.allow=always submodule add ../lib lib", "lib"],
+  ["a subfolder outside git", "rm -r .git && mkdir sub", "sub"],
+])("the status line shows a FAIL in %s", async (_, setUp, folder) => {
+  const { sandbox, start } = await reviewed({ limits: { ...AT_STOP, maxRounds: 0 }, settings: [] });
+  execSync(setUp, { cwd: sandbox.cwd, env: sandbox.env(), stdio: "pipe" });
+  const inside = { ...sandbox, cwd: join(sandbox.cwd, folder) };
+  const session = await start([write(inside, "a.ts", "BUG(a.ts)\n")], { sandbox: inside });
+  expect((await session.send("go")).shown).toContain("FAIL");
+  await session.waitFor(({ subtype, text }) => subtype === "ui_status" && text === "1 open FAIL (/reflex)");
+});
 
 test("without Node, /reflex says what it needs", async () => {
   const sandbox = createProject();

@@ -32,7 +32,7 @@ export function createContext(options: GateOptions): Context {
   const root = checkout?.root ?? project;
   return {
     ...options,
-    ...projectState(options.store, checkout?.main ?? project),
+    ...projectState(options.store, options.stateKey ?? checkout?.main ?? project),
     project,
     root,
     settings: resolveSettings(options.settings),

@@ -5,6 +5,8 @@ export interface GateOptions {
   /** The folder in which the agent was started. The subfolders and worktrees of a repository share their findings. */
   project: string;
   store: Store;
+  /** Names the project in the store, for a caller that reads it with `readStatus`. By default, its main checkout. */
+  stateKey?: string;
   /** A folder of the gate's own, for masked copies of changed files. */
   snapshots: string;
   reviewer: Reviewer;

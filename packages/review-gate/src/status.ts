@@ -6,8 +6,8 @@ export type { Counts };
 
 /**
  * Counts for a status line, from the store alone, so that it runs without Node. They are as of the gate's last look at
- * the files. `project` is the real path of the repository's main checkout, or of the project folder outside git.
+ * the files. `stateKey` is the one that the gate was given.
  */
-export async function readStatus(store: Store, project: string, now = Date.now()): Promise<Counts> {
-  return countsOf(projectState(store, project), now);
+export async function readStatus(store: Store, stateKey: string, now = Date.now()): Promise<Counts> {
+  return countsOf(projectState(store, stateKey), now);
 }

@@ -37,7 +37,7 @@ export const readDecisions = (project: Project, options?: { last?: number }): Pr
   logOf(project).read(options);
 
 const logOf = ({ store, policy }: Project) =>
-  store.project(policy.workspace.main).log("decisions", { schema: isDecision, maxRecords: 2000 });
+  store.project(policy.workspace.repository).log("decisions", { schema: isDecision, maxRecords: 2000 });
 
 function isDecision(value: unknown): value is LoggedDecision {
   const { at, session, tool, call, action, outcome, rules } = Object(value);

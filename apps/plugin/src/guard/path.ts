@@ -17,4 +17,4 @@ export const readGuardPath = async (project: Project): Promise<GuardPath | undef
   (await recordOf(project).get()) ?? undefined;
 
 const recordOf = ({ store, policy }: Project) =>
-  store.project(policy.workspace.main).value<GuardPath | null>("guard-path", { initial: null });
+  store.project(policy.workspace.repository).value<GuardPath | null>("guard-path", { initial: null });

@@ -18,7 +18,9 @@ export async function takePause(
   { identity, matches }: Decision,
   { hasSeen, rewritten }: Pick<Host, "hasSeen" | "rewritten">,
 ): Promise<"paused" | "passed"> {
-  const pauses = store.project(policy.workspace.main).table("pauses", { schema: isPause, maxEntries: MAX_PAUSES });
+  const pauses = store
+    .project(policy.workspace.repository)
+    .table("pauses", { schema: isPause, maxEntries: MAX_PAUSES });
   // A rule that was added since has a message that Claude has not read.
   const rules = matches.filter(({ action }) => action === "pause").map(({ rule }) => rule);
   const key = JSON.stringify([session_id, agent_id, identity, rules]);

@@ -11,6 +11,7 @@ export function openGate(project: Project, transcript?: string): Gate {
   return createGate({
     project: policy.workspace.folder,
     store,
+    stateKey: policy.workspace.repository,
     snapshots: join(stateFolder(env), "snapshots"),
     settings: settings.review,
     dismissCommand: "reflexkit findings dismiss",

@@ -11,6 +11,8 @@ export interface Workspace {
   readonly root: string;
   /** The main checkout. It differs from `root` in a linked worktree. */
   readonly main: string;
+  /** What all worktrees of the project have in common: the main checkout, or a git folder that lies apart from any. */
+  readonly repository: string;
   /** Where the agent was started. */
   readonly folder: string;
   readonly home: string;
@@ -65,6 +67,7 @@ export async function findWorkspace(files: Files, start: string, env: Environmen
   return {
     root,
     main,
+    repository: checkout?.repository ?? root,
     folder,
     home,
     userFile: resolve(config, "reflexkit/reflex.json"),
@@ -85,7 +88,7 @@ export async function enter(files: Files, workspace: Workspace, cwd: string): Pr
 
   const real = await realPath(files, cwd);
   const here = await findCheckout(files, ancestors(real ?? cwd));
-  const isOtherCheckout = here?.main === workspace.main && here.root !== workspace.root;
+  const isOtherCheckout = here?.repository === workspace.repository && here.root !== workspace.root;
   const seen = isOtherCheckout ? { ...workspace, root: here.root, roots: [here.root, ...workspace.roots] } : workspace;
   if (known.size >= MAX_ENTERED) known.clear();
   if (real) entered.set(workspace, known.set(cwd, seen));
@@ -106,20 +109,23 @@ const SYSTEM_TEMP = ["/tmp", "/var/tmp", "/var/folders"]
   .flatMap((path) => [path, `/private${path}`])
   .concat("/dev/shm");
 
-async function findCheckout(files: Files, folders: string[]): Promise<{ root: string; main: string } | undefined> {
+type Checkout = Pick<Workspace, "root" | "main" | "repository">;
+
+async function findCheckout(files: Files, folders: string[]): Promise<Checkout | undefined> {
   const marks = await Promise.all(folders.map((folder) => stat(files, resolve(folder, ".git"))));
   const nearest = marks.findIndex(Boolean);
   const root = folders[nearest];
   if (root === undefined) return undefined;
-  if (marks[nearest]?.kind !== "file") return { root, main: root };
+  if (marks[nearest]?.kind !== "file") return { root, main: root, repository: root };
 
   const read = async (path: string) => (await files.read(path).catch(() => undefined))?.trim();
   const gitFolder = resolve(root, (await read(resolve(root, ".git")))?.replace(/^gitdir:\s*/, "") ?? "");
   const common = await read(resolve(gitFolder, "commondir"));
-  // A submodule has no common folder, and a bare repository has no checkout around it.
-  const shared = common && resolve(gitFolder, common);
-  if (!shared || basename(shared) !== ".git") return { root, main: root };
-  return { root, main: (await realPath(files, dirname(shared))) ?? root };
+  const shared = resolve(gitFolder, common ?? "");
+  // The git folder of a submodule or a bare repository has no checkout around it.
+  const hasMain = Boolean(common) && basename(shared) === ".git";
+  const repository = (await realPath(files, hasMain ? dirname(shared) : shared)) ?? root;
+  return { root, main: hasMain ? repository : root, repository };
 }
 
 async function outermostWithSettings(files: Files, folders: string[]): Promise<string | undefined> {

@@ -79,6 +79,18 @@ describe("the project's boundary", () => {
     expect(await fired({ ...bash("rm -rf dist"), cwd: "/work/w" }, policy)).toEqual([]);
   });
 
+  it("takes in another worktree of a bare repository, but not the repository", async () => {
+    const linked = (name) => ({
+      [`/work/${name}/.git`]: `gitdir: /work/app.git/worktrees/${name}\n`,
+      [`/work/app.git/worktrees/${name}/commondir`]: "../..\n",
+    });
+    const policy = await load({ ...linked("a"), ...linked("b"), "/work/a/.reflex/reflex.json": SPEC }, "/work/a");
+    expect(policy.workspace).toMatchObject({ main: "/work/a", repository: "/work/app.git" });
+    expect(await fired({ ...write("docs/spec.md"), cwd: "/work/b" }, policy)).toEqual(["spec"]);
+    expect(await fired({ ...bash("rm -rf dist"), cwd: "/work/b" }, policy)).toEqual([]);
+    expect(await fired("rm -rf ../app.git", policy)).toEqual(["files/delete-outside"]);
+  });
+
   it("takes in Claude Code's own worktrees from the main checkout", async () => {
     const policy = await policyWith(SPEC);
     expect(await fired(write(".claude/worktrees/w/docs/spec.md"), policy)).toEqual(["spec"]);

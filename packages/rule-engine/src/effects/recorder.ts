@@ -15,6 +15,7 @@ import {
   STAR,
   UNKNOWN,
 } from "./marks.ts";
+import { NewLinks } from "./new-links.ts";
 
 export interface Access {
   readonly recursive?: boolean;
@@ -38,6 +39,7 @@ export class Recorder {
   readonly workspace: Workspace;
   readonly facts: Facts;
   readonly budget: Budget;
+  readonly newLinks: NewLinks;
   /** What the call has put into files so far. */
   readonly #written = new Map<string, string>();
   /** Files that were opened. Each becomes a read when its content is shown. */
@@ -49,6 +51,7 @@ export class Recorder {
     this.workspace = workspace;
     this.facts = facts;
     this.budget = budget;
+    this.newLinks = new NewLinks(budget);
   }
 
   /** Opens a file, and gives text that stands for its content. */
@@ -127,7 +130,10 @@ export class Recorder {
     this.budget.spend(pattern.length);
 
     for (const found of expandPattern(pattern, this)) {
-      const key = `${kind} ${recursive} ${contents} ${found}`;
+      const keepsLink = kind === "delete" && !/\/\.{0,2}$/.test(pattern);
+      const reached = this.newLinks.follow(found, keepsLink);
+      if (keepsLink) this.newLinks.remove(found);
+      const key = `${kind} ${recursive} ${contents} ${found} ${reached}`;
       if (this.#seen.has(key) && !isWritten) continue;
       this.#seen.add(key);
       const path = display(normalize(found));
@@ -141,10 +147,9 @@ export class Recorder {
         ...(isWritten && { content }),
       };
       this.effects.push(effect);
-      if (verbatim || found.startsWith(UNKNOWN) || found.length > MAX_PATH) continue;
-      const keepsLink = kind === "delete" && !/\/\.{0,2}$/.test(pattern);
+      if (verbatim || reached.startsWith(UNKNOWN) || reached.length > MAX_PATH) continue;
       this.#links.push(async () => {
-        effect.real = await this.#realPath(found, keepsLink);
+        effect.real = await this.#realPath(reached, keepsLink);
       });
     }
   }

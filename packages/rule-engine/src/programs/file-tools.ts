@@ -1,6 +1,7 @@
+import { locate } from "../effects/locate.ts";
 import { STAR, UNKNOWN } from "../effects/marks.ts";
 import { markWildcards } from "../effects/wildcards.ts";
-import { basename } from "../paths/path.ts";
+import { basename, dirname, normalize } from "../paths/path.ts";
 import type { Call } from "../shell/call.ts";
 import type { Act, Programs } from "./program.ts";
 
@@ -59,7 +60,7 @@ export const FILE_TOOLS: Programs = {
     options: `${COPYING} m|mode= o|owner= g|group= d|directory`,
     act: (call) => (call.args.has("-d") ? "" : copy(call, false)),
   },
-  ln: { options: `${COPYING} s|symbolic`, act: (call) => copy(call, false) },
+  ln: { options: `${COPYING} s|symbolic r|relative n|h|no-dereference`, act: link },
   "mv gmv": { options: COPYING, style: "gnu", act: move },
   scp: { options: "i= P= o= F= J= r", act: (call) => copy(call, call.args.has("-r")) },
   rsync: {
@@ -109,21 +110,39 @@ export function move(call: Call): undefined {
 }
 
 function copy(call: Call, recursive: boolean): undefined {
+  for (const [source, path] of destinations(call)) call.write([path], { recursive, content: call.read([source]) });
+}
+
+function link(call: Call): undefined {
+  const { args, recorder } = call;
+  const [only = "", other] = args.rest;
+  const pairs =
+    only && !other && !args.has("-t") ? [[only, basename(normalize(only))]] : destinations(call, args.has("-n"));
+  for (const [source = "", name = ""] of pairs) {
+    const path = normalize(locate(name, call));
+    recorder.newLinks.remove(path);
+    call.write([name], { content: call.read([source]) });
+    if (args.has("-s")) recorder.newLinks.add(path, locate(source, args.has("-r") ? call : { cwd: dirname(path) }));
+  }
+}
+
+/** Each source with where it goes. With `replacesLink`, a link to a folder is not taken for that folder. */
+function destinations(call: Call, replacesLink = false): [source: string, path: string][] {
   const { args } = call;
   const folder = args.last("-t");
   const sources = folder === undefined ? args.rest.slice(0, -1) : args.rest;
   const target = folder ?? args.rest.at(-1) ?? "";
-  if (sources.length === 0 || REMOTE.test(target)) return;
+  if (sources.length === 0 || REMOTE.test(target)) return [];
+  const found = call.stat(target);
+  const isThere = found?.kind === "dir" && !(replacesLink && found.realPath !== normalize(locate(target, call)));
   const isFolder =
-    !args.has("-T") &&
-    (args.has("-t") || sources.length > 1 || /\/\.?$|^\.\.?$/.test(target) || call.stat(target)?.kind === "dir");
+    !args.has("-T") && (args.has("-t") || sources.length > 1 || /\/\.?$|^\.\.?$/.test(target) || isThere);
 
-  for (const source of sources) {
+  return sources.map((source) => {
     const name = basename(source.replace(REMOTE, "").replace(/(?<=.)\/$/, ""));
     const isMerged = name === "." || name === ".." || (call.name === "rsync" && source.endsWith("/"));
-    const path = isMerged ? `${target}/${UNKNOWN}` : isFolder ? `${target}/${name}` : target;
-    call.write([path], { recursive, content: call.read([source]) });
-  }
+    return [source, isMerged ? `${target}/${UNKNOWN}` : isFolder ? `${target}/${name}` : target];
+  });
 }
 
 function tar(call: Call): string | undefined {

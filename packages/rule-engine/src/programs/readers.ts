@@ -5,6 +5,8 @@ import type { Act, Program, Programs } from "./program.ts";
 
 /** Prints some of the lines of its files. */
 const passes: Act = (call) => call.read(call.args.rest);
+/** Prints all of them, so a listing of a whole folder still is one. */
+const keeps = (call: Call, files = call.args.rest) => (files.length > 0 ? call.read(files) : (call.stdin ?? ""));
 /** Prints something made from its files. */
 const converts: Act = (call) => reshaped(call.read(call.args.rest));
 /** Takes its input in without giving it away. */
@@ -12,11 +14,15 @@ const QUIET: Program = { act: () => `${UNKNOWN}\n` };
 
 /** Programs that print what is in files. */
 export const READERS: Programs = {
-  "cat gcat tac less more most view zcat gzcat bzcat xzcat zstdcat zless zmore": { act: passes },
+  "cat gcat tac less more most view zcat gzcat bzcat xzcat zstdcat zless zmore": { act: keeps },
   "head tail ghead gtail": { options: "n|lines= c|bytes= s|sleep-interval= pid=", act: passes },
   "bat batcat": { options: "l|language= r|line-range= style= theme= paging= color=", act: passes },
-  "sort shuf": { options: "o|output= k|key= t|field-separator= T= S=", act: (call) => toOutput(call, passes(call)) },
-  uniq: { options: "f= s= w=", act: (call) => call.read(call.args.rest.slice(0, 1)) },
+  sort: { options: "o|output= k|key= t|field-separator= T= S=", act: (call) => toOutput(call, keeps(call)) },
+  shuf: {
+    options: "o|output= n|head-count=",
+    act: (call) => toOutput(call, (call.args.has("-n") ? passes : keeps)(call)),
+  },
+  uniq: { options: "f= s= w=", act: (call) => keeps(call, call.args.rest.slice(0, 1)) },
   cut: { options: "d|delimiter= f|fields= c|characters= b|bytes=", act: converts },
   "base64 base32 basenc iconv": { options: "w|wrap= o|output= f= t=", act: (call) => toOutput(call, converts(call)) },
   "nl rev od xxd hexdump hd strings fold fmt pr expand unexpand column paste join comm look uuencode pv ccat glow pygmentize highlight xmllint":

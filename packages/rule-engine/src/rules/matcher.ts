@@ -9,6 +9,8 @@ import type { Subject } from "./subjects.ts";
 
 const NO_CAPTURES: Captures = new Map();
 
+const isDotted = (path: string) => path.startsWith("./");
+
 /** One set of conditions, compiled. */
 export class Matcher {
   /** Whether it matches raw text, which a whole line shares with the commands in it. */
@@ -17,6 +19,8 @@ export class Matcher {
   private readonly conditions: Conditions;
   private readonly isException: boolean;
   private readonly pattern: Regex | undefined;
+  /** Only a pattern that writes `./` is shown paths in that form, or `\..*` would match every one. */
+  private readonly spellsDot: boolean;
   private readonly content: Regex | undefined;
   private readonly globs: readonly PathGlob[];
   private readonly words: ReturnType<typeof wordTests>;
@@ -28,6 +32,7 @@ export class Matcher {
     this.conditions = conditions;
     this.isException = isException;
     this.pattern = conditions.pattern === undefined ? undefined : new Regex(conditions.pattern);
+    this.spellsDot = /(?:^|\\)\.\//.test(conditions.pattern ?? "");
     this.content = conditions.content === undefined ? undefined : new Regex(conditions.content);
     this.globs = listOf(conditions.path).flatMap(pathGlobs);
     this.words = wordTests(conditions);
@@ -59,11 +64,15 @@ export class Matcher {
   }
 
   private matchPattern(pattern: Regex, subject: Subject, budget: Budget): Captures | undefined {
-    for (const text of subject.texts) {
+    const texts =
+      this.spellsDot && subject.place
+        ? (subject.paths?.()[0]?.anchored ?? []).filter(isDotted).concat(subject.texts)
+        : subject.texts;
+    for (const text of texts) {
       const captures = pattern.matchWhole(text, budget);
       if (captures) return this.looksAway(pattern, subject, budget) ? undefined : captures;
     }
-    const covers = this.reachesInto(subject) && subject.texts.some((folder) => pattern.prefix.startsWith(`${folder}/`));
+    const covers = this.reachesInto(subject) && texts.some((folder) => pattern.prefix.startsWith(`${folder}/`));
     return covers ? NO_CAPTURES : undefined;
   }
 

@@ -59,6 +59,14 @@ const ROWS = [
     ],
     [read("docs/spec.md"), write("a/docs/spec.md"), write("docs/spec.md.bak"), "rm -r doc", "cp docs/spec.md copy.md"],
   ],
+  [{ on: "write", pattern: "\\./docs/spec\\.md" }, [write("docs/spec.md"), "rm -rf docs"], [write("a/docs/spec.md")]],
+  [{ on: "write", pattern: "./docs/.*" }, [write("docs/spec.md")], [write("src/a.ts")]],
+  [{ on: "write", pattern: "\\..*" }, [write(".npmrc")], [write("src/a.ts")]],
+  [
+    { on: "write", path: "docs/spec.md" },
+    ["ln -s docs d && echo x > d/spec.md", "ln -s ../docs/spec.md src/s && sed -i s/a/b/ src/s"],
+    ["ln -s docs/spec.md s && rm s", "ln -s docs/spec.md s; ln -sf README.md s", "ln -s docs/spec.md s; rm s; touch s"],
+  ],
   [{ on: "edit", pattern: "/home/dev/app/a\\.txt" }, [write("a.txt"), "sed -i s/a/b/ a.txt"], [write("b.txt")]],
   [{ on: ["read", "delete"], path: "a.txt" }, [read("a.txt"), "rm a.txt"], [write("a.txt")]],
   [

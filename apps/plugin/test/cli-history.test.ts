@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findClaude, runClaude } from "@reflexkit/hook-sdk/testing";
 import { expect, test } from "vitest";
+import { SLOW_BACKGROUND } from "./support/faults.ts";
 import { bash, createProject, pluginDir, reflexkit, write } from "./support/plugin.ts";
 import { AT_STOP, reviewed } from "./support/review.ts";
 
@@ -161,7 +162,7 @@ test("doctor names the guard's path, makes a call only with --live, and gives ea
     );
 
   expect((await doctor()).Guard).toMatchObject({ status: "warn", remedy: expect.stringContaining("plugin install") });
-  await runClaude({ sandbox, plugins: [pluginDir], script: [bash("ls")], mode: "mods-off" });
+  await runClaude({ sandbox, plugins: [pluginDir], script: [bash("ls")], mode: "mods-off", env: SLOW_BACKGROUND });
   expect((await doctor()).Guard.detail).toContain("Runs as a command hook");
   await runClaude({ sandbox, plugins: [pluginDir], script: [bash("ls")] });
   expect(codex.requests).toEqual([]);

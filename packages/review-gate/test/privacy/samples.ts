@@ -42,6 +42,8 @@ export const secrets = {
   "a URL or connection string": [
     "postgres://app:«Xk9q@Lm2z/Qr7tv»@db.example.test/app",
     'DATABASE_URL="postgres://app:«Xk9q@Lm2z/Qr7t#Zp4w»@localhost:5432/app?ssl=1"',
+    "postgres://app:«2024/Xk9q»@db/app",
+    "redis://:«1234#Zp4w»@cache:6379",
     "postgres://app:«p@ss/w0rd@x9Kq»@db/app",
     "mysql://u:«Ab@cd/ef!gh»@db:3306",
     'url = "amqp://u:«Zq@x1/Lm2z»@mq.example.test/v"',
@@ -214,6 +216,12 @@ export const secrets = {
     'const password = "«My dog has 4 legs»";',
     'const password = "«Correct horse battery staple»";',
   ],
+  "a table": [
+    "| DB_PASSWORD | «Winter2026!» |",
+    "+| `STRIPE_API_KEY` | For staging | `«q7Lm2zXk9qQr7tv»` |",
+    "| User | Password |\r\n|---|:-:|\r\n| ada | **«hunter22»** |\r\n| bob | «Tr0ub4dor» |",
+    "+----+----------+\n| id | password |\n+----+----------+\n|  1 | «hunter22» |\n+----+----------+",
+  ],
   prose: [
     "The password is «hunter2», please log in.",
     'I set the password to "«letmein»".',
@@ -262,6 +270,10 @@ export const secrets = {
 };
 
 export const ordinary = [
+  "| password | string | required | The user's password, 8 characters or more |",
+  "| Secret | Used by |\n|---|---|\n| `R2_SECRET_KEY` | deploy |",
+  "| User | Password |\n|---|---|\n| ada | <yours> |\n\n| Host | Region |\n|---|---|\n| a | eu-west-1 |",
+  "http://localhost:3000/users/ada@example.test and postgres://db:5432/app?user=ada@example",
   "wget https://example.com/a && rsync -a host:dir .",
   "vault login -method=userpass username=bob12",
   "vault login succeeded",

@@ -23,6 +23,11 @@ const places: Place[] = [
     ["@"],
     new RegExp(String.raw`${urlUser}(?:${slashedPassword}|([^\s"\x60<>/]{1,200}|[\w+/=]{1,100}))(?=@[\w[$\{%/-])`, "g"),
   ],
+  // On the web, what starts like a port is one: `localhost:3000/@ada`.
+  [
+    ["@"],
+    /\b(?:postgres|mysql|mariadb|mongodb|redis|amqp|mssql|smtp|s?ftp)[\w+]{0,12}:\/\/[\w.-]{0,60}:(\d{1,5}[/?#][^\s"'`=]{1,100})(?=@\w)/g,
+  ],
   [["@"], /:\/\/((?=[a-z_-]{0,40}\d)[\w-]{20,200})(?=(?::x-oauth-basic|:)?@)/gi],
   [["@"], /\b\w{1,40}:([^\s"'`:]{1,100})(?=@(?:tcp|unix)\()|jdbc:oracle:\w+:\w+\/([^\s@]{1,100})(?=@)/g],
   [["sig"], /[?&;](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16,})/gi],

@@ -217,10 +217,10 @@ export const secrets = {
     'const password = "«Correct horse battery staple»";',
   ],
   "a table": [
-    "| DB_PASSWORD | «Winter2026!» |",
+    "Table:\n| DB_PASSWORD | «Winter2026!» |",
     "+| `STRIPE_API_KEY` | For staging | `«q7Lm2zXk9qQr7tv»` |",
-    "| User | Password |\r\n|---|:-:|\r\n| ada | **«hunter22»** |\r\n| bob | «Tr0ub4dor» |",
-    "+----+----------+\n| id | password |\n+----+----------+\n|  1 | «hunter22» |\n+----+----------+",
+    "Table:\n| User | Password |\r\n|---|:-:|\r\n| ada | **«hunter22»** |\r\n| bob | «Tr0ub4dor» |",
+    "Table:\n+----+----------+\n| id | password |\n+----+----------+\n|  1 | «hunter22» |\n+----+----------+",
   ],
   prose: [
     "The password is «hunter2», please log in.",
@@ -270,9 +270,9 @@ export const secrets = {
 };
 
 export const ordinary = [
-  "| password | string | required | The user's password, 8 characters or more |",
-  "| Secret | Used by |\n|---|---|\n| `R2_SECRET_KEY` | deploy |",
-  "| User | Password |\n|---|---|\n| ada | <yours> |\n\n| Host | Region |\n|---|---|\n| a | eu-west-1 |",
+  "Table:\n| password | string | required | The user's password, 8 characters or more |",
+  "Table:\n| Secret | Used by |\n|---|---|\n| `R2_SECRET_KEY` | deploy |",
+  "Table:\n| User | Password |\n|---|---|\n| ada | <yours> |\n\n| Host | Region |\n|---|---|\n| a | eu-west-1 |",
   "http://localhost:3000/users/ada@example.test and postgres://db:5432/app?user=ada@example",
   "wget https://example.com/a && rsync -a host:dir .",
   "vault login -method=userpass username=bob12",

@@ -221,6 +221,7 @@ export const secrets = {
     "+| `STRIPE_API_KEY` | For staging | `«q7Lm2zXk9qQr7tv»` |",
     "Table:\n| User | Password |\r\n|---|:-:|\r\n| ada | **«hunter22»** |\r\n| bob | «Tr0ub4dor» |",
     "Table:\n+----+----------+\n| id | password |\n+----+----------+\n|  1 | «hunter22» |\n+----+----------+",
+    "  Table:\n  | id | password |\n  +----+----------+\n  |  1 | «hunter22» |",
   ],
   prose: [
     "The password is «hunter2», please log in.",

@@ -8,7 +8,7 @@ const rule = /^[\s|:+-]+$/;
 const name = /^[\w .-]{2,60}$/;
 const variable = /^[A-Z\d]+(?:_[A-Z\d]+)+$/;
 /** Room for the `+----+` line under the heading that a database client prints. */
-const betweenRows = /^\r?\n(?:[+-]{3,}\r?\n)?$/;
+const betweenRows = /^\r?\n(?:[+-]? *[+-]{3,}\r?\n)?$/;
 
 /** Cells of a Markdown or ASCII table that stand beside or under a secret-like name. */
 export function findTableCells(text: string): Span[] {

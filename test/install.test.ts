@@ -48,9 +48,10 @@ test("installed from a git URL, it guards, reviews and reflects, under paths wit
   const { sandbox, codex, edit, run } = await installed([], { parent, name: "my app (ж) [1]" });
 
   for (const mode of ["personal", "mods-off"]) {
-    const steps = [bash("touch marker"), bash("reflexkit log"), edit(`${mode} ü.js`)];
+    const showLog = bash("reflexkit log || true");
+    const steps = [bash("touch marker"), showLog, edit(`${mode} ü.js`)];
     // Under such a path a background hook puts the command on the PATH, and a scripted model can be ahead of it.
-    const script = { main: ({ told }) => (told.includes("not found") ? bash("reflexkit log") : steps.shift()) };
+    const script = { main: ({ told }) => (told.includes("not found") ? showLog : steps.shift()) };
     const { results, shown, told } = await run(script, { mode, prompt: "do it and reflect" });
     expect(sandbox.exists("marker")).toBe(false);
     expect(results[0].text).toContain("[no-marker] Leave it.");

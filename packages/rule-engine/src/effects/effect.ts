@@ -31,7 +31,7 @@ export interface RunEffect {
   readonly source: string;
   /** The words that are neither flags nor their values. Subcommands come first. A pushed `+main` also adds `main`. */
   readonly operands: readonly string[];
-  /** Indexes of the operands that may be settings: `NAME=value`, or the value of an unfamiliar flag before them. */
+  /** Indexes of the operands that need not be subcommands: `NAME=value`, the value of an unfamiliar flag, or a task. */
   readonly doubtful: readonly number[];
   /**
    * Each flag in all its known spellings: `git push -uf` has `-u`, `-f` and `--force`. One with a value is here both

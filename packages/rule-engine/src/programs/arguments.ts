@@ -40,7 +40,7 @@ export class Arguments {
         mayBeValue = !this.#readFlags(word);
         continue;
       }
-      if (mayBeValue || word.includes("=")) this.doubtful.push(this.operands.length);
+      if (mayBeValue || program.tasks || word.includes("=")) this.doubtful.push(this.operands.length);
       mayBeValue = false;
       this.operands.push(word);
       if (count === 0 && this.#descend(word)) subcommands++;

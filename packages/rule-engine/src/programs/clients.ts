@@ -61,7 +61,9 @@ export const CLIENTS: Programs = {
     },
     act: runsPackageProgram,
   },
-  "make gmake": { options: "C|directory|chdir= f|file= n|dry-run" },
+  "make gmake": { options: "C|directory|chdir= f|file= n|dry-run", tasks: true },
+  "gradle gradlew": { options: "x|exclude-task=", style: "go", tasks: true },
+  "rake mvn mvnw": { tasks: true },
   cargo: { options: "p|package= manifest-path= registry= token= n|dry-run" },
   "uv poetry hatch": {
     options: "C|directory|chdir= project= dry-run",

@@ -12,6 +12,8 @@ export interface Program {
   readonly style?: "gnu" | "go";
   /** The number of operands after which all words are operands, since they are another command's. */
   readonly own?: number;
+  /** Each operand is a task of its own, so a rule on one matches it in any position. */
+  readonly tasks?: true;
   readonly subcommands?: Programs;
   /** Its options only count before the subcommand, and are not among the run's flags. */
   readonly separate?: true;

@@ -2,7 +2,9 @@ import type { RunEffect } from "../effects/effect.ts";
 import { basename } from "../paths/path.ts";
 import { wordGlob } from "../patterns/glob.ts";
 import type { Budget } from "../patterns/run.ts";
+import { equalOperands } from "../programs/synonyms.ts";
 
+type WordTest = ReturnType<typeof wordGlob>;
 type RunTest = (run: RunEffect, budget: Budget) => boolean;
 
 /**
@@ -13,7 +15,7 @@ export function commandTest(command: string): (run: RunEffect, budget: Budget) =
   const [program = "", ...words] = wordsOf(command);
   const isProgram = wordGlob(basename(program));
   // Most commands are for another program, and never need the rest compiled.
-  let rest: { subcommands: ReturnType<typeof wordGlob>[]; flags: RunTest[] } | undefined;
+  let rest: { subcommands: WordTest[]; flags: RunTest[] } | undefined;
 
   return (run, budget) => {
     if (!isProgram(run.program, budget)) return undefined;
@@ -22,17 +24,31 @@ export function commandTest(command: string): (run: RunEffect, budget: Budget) =
       flags: words.filter(isFlag).map(flagTest),
     };
     const { subcommands, flags } = rest;
-    let taken = 0;
-    for (const isNext of subcommands) {
-      for (;;) {
-        const operand = run.operands[taken++];
-        if (operand === undefined) return undefined;
-        if (isNext(operand, budget)) break;
-        if (!run.doubtful.includes(taken - 1)) return undefined;
-      }
+    let taken = leadingOperands(subcommands, run, budget);
+    for (const operands of taken === undefined ? equalOperands(run.program, run.operands) : []) {
+      const count = leadingOperands(subcommands, { operands, doubtful: [] }, budget);
+      if (count !== undefined) taken = count + run.operands.length - operands.length;
     }
-    return flags.every((has) => has(run, budget)) ? taken : undefined;
+    return taken !== undefined && flags.every((has) => has(run, budget)) ? taken : undefined;
   };
+}
+
+/** How many operands the subcommands take up. A doubtful one may be passed over. */
+function leadingOperands(
+  subcommands: readonly WordTest[],
+  { operands, doubtful }: Pick<RunEffect, "operands" | "doubtful">,
+  budget: Budget,
+): number | undefined {
+  let [taken, passed] = [0, 0];
+  for (const isNext of subcommands) {
+    for (;;) {
+      const operand = operands[taken++];
+      if (operand === undefined) return undefined;
+      if (isNext(operand, budget)) break;
+      if (!doubtful.includes(taken - 1, passed++)) return undefined;
+    }
+  }
+  return taken;
 }
 
 /** One entry of `flags`: `--force`, `-rf`, `--context=prod*`, or several that must all be there, as in `-d -f`. */

@@ -4,6 +4,7 @@ import { parseRegex } from "../patterns/parse.ts";
 import { pathGlobs } from "../patterns/path-glob.ts";
 import { Regex } from "../patterns/regex.ts";
 import { literalsOf, mostTelling } from "../patterns/tree.ts";
+import { mayBeAbsent } from "../programs/synonyms.ts";
 import { wordsOf } from "../rules/command.ts";
 import { type Conditions, listOf, type Rule, type RuleDefinition } from "../rules/rule.ts";
 
@@ -35,9 +36,11 @@ function neededLiterals({ pattern, command, path, any }: Conditions, watchesComm
   ]);
 }
 
-/** Flags have other spellings, and a program's folder is not compared. */
-const wordLiterals = (word: string): string[] =>
-  word.startsWith("-") ? [] : expandBraces(word).map(basename).map(longestLiteral);
+/** Flags and some subcommands have other spellings, and a program's folder is not compared. */
+const wordLiterals = (word: string, index: number): string[] =>
+  word.startsWith("-") || (index > 0 && expandBraces(word).some(mayBeAbsent))
+    ? []
+    : expandBraces(word).map(basename).map(longestLiteral);
 
 /** A literal that holds another one adds nothing. */
 const fewest = (literals: string[]): string[] =>

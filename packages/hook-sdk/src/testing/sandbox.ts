@@ -39,7 +39,7 @@ export function createSandbox(
   const temporary = join(root, "tmp");
   for (const folder of [cwd, temporary]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(home, ".gitconfig"), "[user]\n\tname = dev\n\temail = dev@example.test\n");
-  if (roots.size === 0) process.on("exit", removeAll);
+  if (roots.size === 0) process.on("exit", removeAll).on("SIGTERM", terminate);
   roots.add(root);
 
   const sandbox: Sandbox = {
@@ -76,7 +76,14 @@ export function createSandbox(
 function remove(root: string): void {
   rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   roots.delete(root);
-  if (roots.size === 0) process.off("exit", removeAll);
+  if (roots.size === 0) process.off("exit", removeAll).off("SIGTERM", terminate);
+}
+
+/** Vitest ends its workers with SIGTERM, after which no exit event comes. Another listener would decide by itself. */
+function terminate(): void {
+  if (process.listenerCount("SIGTERM") > 1) return;
+  removeAll();
+  process.kill(process.pid, "SIGTERM");
 }
 
 function removeAll(): void {

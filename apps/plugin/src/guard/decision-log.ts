@@ -1,5 +1,4 @@
 import type { Action, Decision } from "@reflexkit/rule-engine";
-import { maskedLine } from "../masked-line.ts";
 import type { Project } from "../project.ts";
 import type { Call, Outcome } from "./call.ts";
 
@@ -17,9 +16,11 @@ export interface LoggedDecision {
   rules: string[];
 }
 
-export function logDecision(project: Project, call: Call, decision: Decision, outcome: Outcome): Promise<void> {
+export async function logDecision(project: Project, call: Call, decision: Decision, outcome: Outcome): Promise<void> {
   const { command } = call.tool_input;
   const text = typeof command === "string" ? command : (decision.matches[0]?.matched ?? "");
+  // Most calls match no rule, and need not build the masker's patterns.
+  const { maskedLine } = await import("../masked-line.ts");
   return logOf(project).append({
     at: Date.now(),
     session: call.session_id,

@@ -3,12 +3,12 @@ const source = require("node:fs").readFileSync(__dirname + "/hooks.code.js", "ut
 (function Y(e,t){let{CLAUDE_PLUGIN_DATA:n,XDG_CACHE_HOME:r,HOME:o,LOCALAPPDATA:s,NODE_DISABLE_COMPILE_CACHE:a}=process.
 env,i=n||r||s||o&&`${o}/.cache`;if(!(i&&/^(\/|\w:[\\/])/.test(i)&&!a&&process.getBuiltinModule))return new Function(`ret\
 urn (${e})`)();let l=process.getBuiltinModule("node:fs"),c=`${i}/${n?"compile-cache":"reflexkit"}`,d=`${c}/${t}-${process.
-versions.modules}`,f=e.slice(0,e.indexOf(`
-`)),p;try{let h=l.readFileSync(d),_=h.subarray(0,h.length/2);_.equals(h.subarray(_.length))&&_.toString("latin1",0,f.length)===
-f&&(p=_.subarray(f.length))}catch{}let m=new(process.getBuiltinModule("node:vm")).Script(e,{cachedData:p,filename:t}),g=m.
-cachedDataRejected===!1?p?.length??0:0;return(g===0||Math.random()<1/8)&&!process.argv.includes("--describe")&&process.once(
+versions.modules}`,p=e.slice(0,e.indexOf(`
+`)),f;try{let h=l.readFileSync(d),_=h.subarray(0,h.length/2);_.equals(h.subarray(_.length))&&_.toString("latin1",0,p.length)===
+p&&(f=_.subarray(p.length))}catch{}let m=new(process.getBuiltinModule("node:vm")).Script(e,{cachedData:f,filename:t}),g=m.
+cachedDataRejected===!1?f?.length??0:0;return(g===0||Math.random()<1/8)&&!process.argv.includes("--describe")&&process.once(
 "exit",()=>{let h=`${d}.draft`;try{let _=m.createCachedData();if(_.length<g*1.01)return;l.mkdirSync(c,{recursive:!0,mode:448}),
-l.writeFileSync(h,Buffer.concat([Buffer.from(f),_,Buffer.from(f),_]),{mode:384}),l.renameSync(h,d)}catch{l.existsSync(h)&&
+l.writeFileSync(h,Buffer.concat([Buffer.from(p),_,Buffer.from(p),_]),{mode:384}),l.renameSync(h,d)}catch{l.existsSync(h)&&
 l.rmSync(h,{force:!0})}}),m.runInThisContext()})(source, "dist")(require, {
   get url() { return require("node:url").pathToFileURL(__filename).href; },
   filename: __filename,

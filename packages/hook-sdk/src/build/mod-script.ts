@@ -51,6 +51,10 @@ printf '{"systemMessage":"${name}: Node is not on the PATH, so %s. Install Node 
 exit 0
 `;
 
+/** Waits for Node's end, or for the signal of `node/release.ts`. A background job keeps stdin only by a copy. */
+const untilReleased = (node: string): string =>
+  `exec 9<&0; trap 'exit 0' USR1; ${node} --shell=$$ <&9 9<&- & trap 'kill $!' TERM; wait $!`;
+
 /** The shell line of one entry, whose program is `script`. The scripts above lie in `folder`. */
 export function shellCommand(entry: Entry, script: string, folder: string, inProcess: boolean): Command {
   const { event, lane, failClosed } = entry;
@@ -58,10 +62,11 @@ export function shellCommand(entry: Entry, script: string, folder: string, inPro
   const source = (name: string) => `command . "$CLAUDE_PLUGIN_ROOT/${folder}/${name}"`;
   // Only a terminal shows SessionStart's message.
   const isHeard = lane === "wait" && canAnswer(event, "tellUser") && !takesPlainText(event) && event !== "SessionStart";
+  const node = `node "$CLAUDE_PLUGIN_ROOT/${script}" --lane=${lane}`;
   const steps = [
     inProcess && `event=${event}; ${source("hand-over.sh")}`,
     !failClosed && `command -v node >/dev/null || ${isHeard ? source("no-node.sh") : "exit 0"}`,
-    `exec node "$CLAUDE_PLUGIN_ROOT/${script}" --lane=${lane}`,
+    inProcess ? untilReleased(node) : `exec ${node}`,
   ];
   return { command: steps.filter(Boolean).join("; ") };
 }

@@ -6,6 +6,7 @@ import { paragraphs } from "../protocol/output.ts";
 import { describeError } from "../values.ts";
 import { type Containment, contain } from "./contain.ts";
 import { nodeHost } from "./host.ts";
+import { releaseShellAtExit } from "./release.ts";
 import { isAbandoned, readStdin, writeAll } from "./stdio.ts";
 
 let served: Hooks | undefined;
@@ -35,6 +36,7 @@ export async function serve(hooks: Hooks): Promise<void> {
 
 /** The host waits for the process: for milliseconds while Node tidies up, and in vain if a handle stays open. */
 function leave(): void {
+  releaseShellAtExit();
   if (process.getActiveResourcesInfo().every((resource) => resource === "Immediate")) process.exit();
   setTimeout(() => process.exit(), 1000).unref();
 }

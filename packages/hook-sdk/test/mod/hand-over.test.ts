@@ -26,6 +26,7 @@ describe.each(["sh", "bash"])("under %s", (shell) => {
       PATH: `${sandbox.cwd}/bin:/usr/bin:/bin`,
       CLAUDE_PLUGIN_ROOT: sandbox.cwd,
       CLAUDE_PID: "42",
+      HOME: sandbox.home,
     };
     const publish = vi.fn(async (value) => Object.assign(env, { ANSWERS: value }));
     const handOver = createHandOver({ pid: "42", folder: sandbox.cwd, files: nodeFiles, publish, sentinel });

@@ -65,7 +65,8 @@ test("Claude Code can be killed during any kind of hook, and the resumed session
     session.waitFor((event) => event.subtype === "hook_started" && event.hook_event === name);
   const moments = [
     ...["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"].map(hook),
-    () => codex.request(0),
+    // The session before may have reached Codex too, and this one has no process id until it has started.
+    (session) => Promise.all([hook("Stop")(session), codex.request(codex.requests.length)]),
   ];
 
   const judge = codex.script;
@@ -78,7 +79,10 @@ test("Claude Code can be killed during any kind of hook, and the resumed session
     });
     session.post("Go");
     await moment(session);
-    process.kill(Number(sandbox.read(pidFile)), "SIGKILL");
+    const pid = Number(sandbox.read(pidFile));
+    // Zero would mean the test runner's own process group.
+    expect(pid).toBeGreaterThan(0);
+    process.kill(pid, "SIGKILL");
     expect((await session.close()).code).toBeNull();
     await expectTidy(sandbox);
   }

@@ -38,8 +38,9 @@ describe.each(["sh", "bash"])("the fallback's line under %s", (shell) => {
     const after = `process.on("exit", () => console.error("bye"));
       process.reallyExit = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);`;
     const { sandbox, result } = start('return deny("No.");', { after });
-    expect(await result).toEqual({ code: 0, stdout: DENIED, stderr: "bye\n" });
+    const outcome = await result;
     expect(process.kill(Number(sandbox.read("pid")), "SIGKILL")).toBe(true);
+    expect(outcome).toEqual({ code: 0, stdout: DENIED, stderr: "bye\n" });
   });
 
   test.each([

@@ -28,13 +28,17 @@ export interface StopOptions {
 export async function stop(context: SessionContext, options: StopOptions = {}): Promise<StopOutcome> {
   const { continued = true, working = false, awaitEdits, signal } = options;
   const { maxRounds, stopWaitSeconds } = context.settings;
+  // First, so that state which cannot be written fails at once: no edit could be noted in it.
+  await cancelWaitingReviews(context);
   const hasBaseline = await mutate(context.turn, (turn) => {
     const missedStart = turn.ended && !continued && !turn.queued;
     if (missedStart) Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
     return turn.baselines.some(({ root }) => root === context.root);
   });
-  if (!hasBaseline) await awaitEdits?.();
-  await cancelWaitingReviews(context);
+  if (!hasBaseline && awaitEdits) {
+    await awaitEdits();
+    await cancelWaitingReviews(context);
+  }
   const review = await withDeadline(stopWaitSeconds, signal, (deadline) => finishReviews(context, deadline));
   await context.snapshots.prune();
 

@@ -1,4 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
+import { createStore } from "@reflexkit/session-store";
+import { nodeFiles } from "@reflexkit/session-store/node";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { filesUnder, numbered, project } from "../support/project.ts";
 
@@ -325,6 +327,15 @@ describe("a turn's changes", () => {
     const awaitEdits = vi.fn(() => session.noteEdit({ path: "a.ts", before: "one\n" }));
     expect((await session.stop({ awaitEdits })).forUser).toBe("Review: PASS (1 file).");
     expect(awaitEdits).toHaveBeenCalledTimes(waits);
+  });
+
+  test("a stop does not wait for edits where none could be noted", async () => {
+    const p = project({ "a.ts": "one\n" }, { git: false });
+    const refuse = () => Promise.reject(Object.assign(new Error("read-only"), { code: "EROFS" }));
+    const store = createStore({ root: p.state, files: { ...nodeFiles, write: refuse } });
+    const awaitEdits = vi.fn();
+    await expect(p.gate({ store }).session("one").stop({ awaitEdits })).rejects.toThrow("EROFS");
+    expect(awaitEdits).not.toHaveBeenCalled();
   });
 
   test("git's folder is not written to, and none of the repository's programs run", async () => {

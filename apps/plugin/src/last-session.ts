@@ -1,5 +1,5 @@
-import type { Project } from "./project.ts";
+import { type Project, projectScope } from "./project.ts";
 
-/** When Claude Code last started or was prompted in this project with the plugin on. It tells the CLI which data folder is in use. */
-export const lastSession = ({ store, policy }: Pick<Project, "store" | "policy">) =>
-  store.project(policy.workspace.repository).value("last-session", { initial: 0 });
+/** When the plugin last saw a start or a prompt in this project. It tells the CLI which data folder is in use. */
+export const lastSession = (project: Pick<Project, "store" | "policy">) =>
+  projectScope(project).value("last-session", { initial: 0 });

@@ -1,6 +1,6 @@
 import type { Host } from "@reflexkit/hook-sdk";
 import { createLoader, type Policy } from "@reflexkit/rule-engine";
-import { createStore, type Store, stateFolder } from "@reflexkit/session-store";
+import { createStore, type Scope, type Store, stateFolder } from "@reflexkit/session-store";
 import { mergeSettings, type Sections, type Settings } from "./settings.ts";
 import { settingsCache } from "./settings-cache.ts";
 
@@ -28,6 +28,10 @@ export async function openProject(host: Surroundings & { projectDir: string; inP
   const policy = await load();
   return { env, files, policy, settings: mergeSettings(policy, env), store: openState({ env, files }) };
 }
+
+/** The part of the store that all worktrees of the project share. */
+export const projectScope = ({ store, policy }: Pick<Project, "store" | "policy">): Scope =>
+  store.project(policy.workspace.repository);
 
 /** The state files that this process has found damaged. */
 export const damagedFiles = new Set<string>();

@@ -1,5 +1,5 @@
 import type { Action, Decision } from "@reflexkit/rule-engine";
-import type { Project } from "../project.ts";
+import { type Project, projectScope } from "../project.ts";
 import type { Call, Outcome } from "./call.ts";
 
 export interface LoggedDecision {
@@ -37,8 +37,7 @@ export async function logDecision(project: Project, call: Call, decision: Decisi
 export const readDecisions = (project: Project, options?: { last?: number }): Promise<LoggedDecision[]> =>
   logOf(project).read(options);
 
-const logOf = ({ store, policy }: Project) =>
-  store.project(policy.workspace.repository).log("decisions", { schema: isDecision, maxRecords: 2000 });
+const logOf = (project: Project) => projectScope(project).log("decisions", { schema: isDecision, maxRecords: 2000 });
 
 function isDecision(value: unknown): value is LoggedDecision {
   const { at, session, tool, call, action, outcome, rules } = Object(value);

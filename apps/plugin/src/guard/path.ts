@@ -1,4 +1,4 @@
-import type { Project } from "../project.ts";
+import { type Project, projectScope } from "../project.ts";
 
 export type GuardPath = "in-process" | "command";
 
@@ -16,5 +16,4 @@ export async function noteGuardPath(project: Project, sessionId: string, inProce
 export const readGuardPath = async (project: Project): Promise<GuardPath | undefined> =>
   (await recordOf(project).get()) ?? undefined;
 
-const recordOf = ({ store, policy }: Project) =>
-  store.project(policy.workspace.repository).value<GuardPath | null>("guard-path", { initial: null });
+const recordOf = (project: Project) => projectScope(project).value<GuardPath | null>("guard-path", { initial: null });

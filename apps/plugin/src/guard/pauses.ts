@@ -1,6 +1,6 @@
 import type { Host } from "@reflexkit/hook-sdk";
 import type { Decision } from "@reflexkit/rule-engine";
-import type { Project } from "../project.ts";
+import { type Project, projectScope } from "../project.ts";
 import type { Call } from "./call.ts";
 
 const MAX_PAUSES = 256;
@@ -13,14 +13,12 @@ interface Pause {
 
 /** Holds a call, unless Claude repeats one whose message it has read. After that the rule is armed again. */
 export async function takePause(
-  { store, policy }: Project,
+  project: Project,
   { session_id, agent_id, tool_use_id: callId }: Call,
   { identity, matches }: Decision,
   { hasSeen, rewritten }: Pick<Host, "hasSeen" | "rewritten">,
 ): Promise<"paused" | "passed"> {
-  const pauses = store
-    .project(policy.workspace.repository)
-    .table("pauses", { schema: isPause, maxEntries: MAX_PAUSES });
+  const pauses = projectScope(project).table("pauses", { schema: isPause, maxEntries: MAX_PAUSES });
   // A rule that was added since has a message that Claude has not read.
   const rules = matches.filter(({ action }) => action === "pause").map(({ rule }) => rule);
   const key = JSON.stringify([session_id, agent_id, identity, rules]);

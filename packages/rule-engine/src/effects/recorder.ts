@@ -127,10 +127,10 @@ export class Recorder {
     const { recursive = false, verbatim } = access;
     const content = access.content === undefined ? "…" : display(access.content);
     const isWritten = content === "" || /[^…\n]/.test(content);
+    const keepsLink = kind === "delete" && !/\/\.{0,2}$/.test(pattern);
     this.budget.spend(pattern.length);
 
     for (const found of expandPattern(pattern, this)) {
-      const keepsLink = kind === "delete" && !/\/\.{0,2}$/.test(pattern);
       const reached = this.newLinks.follow(found, keepsLink);
       if (keepsLink) this.newLinks.remove(found);
       const key = `${kind} ${recursive} ${contents} ${found} ${reached}`;

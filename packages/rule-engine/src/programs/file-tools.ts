@@ -133,10 +133,12 @@ function destinations(call: Call, replacesLink = false): [source: string, path: 
   const sources = folder === undefined ? args.rest.slice(0, -1) : args.rest;
   const target = folder ?? args.rest.at(-1) ?? "";
   if (sources.length === 0 || REMOTE.test(target)) return [];
-  const found = call.stat(target);
-  const isThere = found?.kind === "dir" && !(replacesLink && found.realPath !== normalize(locate(target, call)));
+  const isFolderOnDisk = () => {
+    const found = call.stat(target);
+    return found?.kind === "dir" && (!replacesLink || found.realPath === normalize(locate(target, call)));
+  };
   const isFolder =
-    !args.has("-T") && (args.has("-t") || sources.length > 1 || /\/\.?$|^\.\.?$/.test(target) || isThere);
+    !args.has("-T") && (args.has("-t") || sources.length > 1 || /\/\.?$|^\.\.?$/.test(target) || isFolderOnDisk());
 
   return sources.map((source) => {
     const name = basename(source.replace(REMOTE, "").replace(/(?<=.)\/$/, ""));

@@ -1,10 +1,12 @@
+const groups = (...lists: string[]) => lists.map((names) => names.split(" "));
+
 /** The subcommands of each program that have several names, the usual one first. */
 const ALIASES = new Map([
-  ["npm", ["install i add", "uninstall rm remove", "test t", "run run-script"]],
-  ["pnpm", ["install i", "remove rm"]],
-  ["bun", ["install i"]],
+  ["npm", groups("install i add", "uninstall rm remove", "test t", "run run-script")],
+  ["pnpm", groups("install i", "remove rm")],
+  ["bun", groups("install i")],
 ]);
-const UNUSUAL_NAMES = new Set([...ALIASES.values()].flat().flatMap((names) => names.split(" ").slice(1)));
+const UNUSUAL_NAMES = new Set([...ALIASES.values()].flat().flatMap((names) => names.slice(1)));
 const SYNONYMS = new Map([
   ["docker-compose", "docker compose"],
   ["docker container", "docker"],
@@ -22,9 +24,7 @@ const SHORT_SCRIPTS = new Map([
 ]);
 
 const namesOf = (program: string, subcommand: string): string[] =>
-  ALIASES.get(program)
-    ?.map((names) => names.split(" "))
-    .find((names) => names.includes(subcommand)) ?? [subcommand];
+  ALIASES.get(program)?.find((names) => names.includes(subcommand)) ?? [subcommand];
 
 /** The same command in its usual spelling, so that a pattern for `npm install` also sees `npm i`. */
 export function usualSpelling(name: string, argv: readonly string[], subcommand = ""): string[] | undefined {

@@ -37,10 +37,11 @@ function neededLiterals({ pattern, command, path, any }: Conditions, watchesComm
 }
 
 /** Flags and some subcommands have other spellings, and a program's folder is not compared. */
-const wordLiterals = (word: string, index: number): string[] =>
-  word.startsWith("-") || (index > 0 && expandBraces(word).some(mayBeAbsent))
-    ? []
-    : expandBraces(word).map(basename).map(longestLiteral);
+function wordLiterals(word: string, index: number): string[] {
+  if (word.startsWith("-")) return [];
+  const forms = expandBraces(word);
+  return index > 0 && forms.some(mayBeAbsent) ? [] : forms.map(basename).map(longestLiteral);
+}
 
 /** A literal that holds another one adds nothing. */
 const fewest = (literals: string[]): string[] =>

@@ -47,6 +47,7 @@ describe("a run", () => {
     ["terraform -chdir=infra destroy -var a=b", ["destroy"], []],
     ["pnpm --filter api publish", ["publish"], []],
     ["git push origin +main", ["push", "origin", "+main", "main"], []],
+    ["make STAGE=prod deploy", ["STAGE=prod", "deploy"], [0, 1]],
     ["deployer STAGE=prod deploy", ["STAGE=prod", "deploy"], [0]],
     ["deployer --env prod release -- -x", ["prod", "release", "-x"], [0]],
   ])("of %j has the operands %j", async (command, operands, doubtful) => {

@@ -8,6 +8,6 @@ export const library = (entry: Options["entry"], overrides: Options = {}): Optio
   clean: true,
   removeNodeProtocol: false,
   // tsup sets `baseUrl`, which TypeScript 6 deprecates.
-  dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
+  dts: { compilerOptions: { ignoreDeprecations: "6.0", customConditions: [] } },
   ...overrides,
 });

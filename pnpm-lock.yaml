@@ -331,6 +331,8 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/secrets: {}
+
   packages/session-store:
     devDependencies:
       zod:
@@ -338,6 +340,8 @@ importers:
         version: 4.6.7
 
   packages/verdict-parser: {}
+
+  packages/worktree: {}
 
 packages:
 

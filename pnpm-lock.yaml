@@ -302,6 +302,9 @@ importers:
 
   packages/review-gate:
     dependencies:
+      '@reflexkit/secrets':
+        specifier: workspace:^
+        version: link:../secrets
       '@reflexkit/session-store':
         specifier: workspace:^
         version: link:../session-store

@@ -42,6 +42,34 @@ export interface RunEffect {
   /** The text on its standard input, as far as it is known. */
   readonly stdin?: string;
   readonly cwd: string;
+  /** Set when it runs on another machine or in a container. */
+  readonly remote?: "host" | "container";
+  /** The variables that the call sets for it: by a prefix as in `CI=1 npm test`, by `env`, or by an earlier `export`. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** The runs in the later stages of its pipeline, as indexes into the call's effects. */
+  readonly pipedTo?: readonly number[];
+  /** The runs that must have succeeded for this one to start, as indexes into the call's effects. */
+  readonly after?: readonly number[];
+  /** Set when the call can only succeed if this run does. `npm test | tail` and `npm test || true` do not prove that. */
+  readonly proven?: true;
+  /** What a git command throws away. */
+  readonly discards?: GitDiscard;
+}
+
+/** What git throws away in the repository around the run's folder. Each field is absent where it does not apply. */
+export interface GitDiscard {
+  /** The kinds of content that go, in the files that `pathspecs` select. */
+  readonly content?: readonly ("unstaged" | "staged" | "untracked" | "ignored")[];
+  /** As git is given them, so seen from the run's folder. `:/` is the whole checkout. */
+  readonly pathspecs?: readonly string[];
+  /** The revision whose files take their place. An untracked file is overwritten where that revision has its path. */
+  readonly source?: string;
+  /** The refs that are deleted, or moved `to` a revision: `HEAD`, or full names such as `refs/heads/old`. */
+  readonly refs?: readonly { readonly name: string; readonly to?: string }[];
+  /** The stash entry that is dropped, such as `stash@{0}`, or `all`. */
+  readonly stash?: string;
+  /** The worktrees or submodules that are removed with all that they contain, as absolute paths. */
+  readonly checkouts?: readonly string[];
 }
 
 /** A file's content is shown or sent (`read`), a file is changed (`write`), or it is removed (`delete`). */
@@ -56,9 +84,40 @@ export interface PathEffect {
   readonly recursive: boolean;
   /** Set when what the folder holds is deleted and the folder stays, as in `rm -r folder/*`. */
   readonly contents?: true;
+  /** What a write or a delete does to the content that was there. */
+  readonly change?: Change;
+  /** The other end of a move: where a deleted path goes, or where a written one comes from. */
+  readonly movedTo?: string;
+  readonly movedFrom?: string;
+  /**
+   * The pattern that selected the path, when a wildcard or a program such as `find` did. It is absolute. `*` stands
+   * for any part of a name, `**` for any folders, and `…` for names that some other filter lets through.
+   */
+  readonly glob?: string;
+  /** The path that is deleted instead if the variables that the call does not set are empty, as in `"$OUT"/*`. */
+  readonly ifEmpty?: PathEffect;
+  /** Where a file that is read goes, when that is not to the agent: to another machine, or into git's index. */
+  readonly sentTo?: "network" | "git";
   /** The text being written, as far as it is known. */
   readonly content?: string;
+  /** For an edit, the lines that it adds and those that it removes. Lines that it leaves as they are count as neither. */
+  readonly added?: string;
+  readonly removed?: string;
+  /** The run that causes it, as an index into the call's effects. A redirection and a file tool have none. */
+  readonly run?: number;
 }
+
+/**
+ * - `remove`: it is gone, as after `rm`
+ * - `overwrite`: all of it is replaced, as by `>`, `cp` or the Write tool
+ * - `discard`: git replaces or removes some of it, as the run's `discards` describes
+ * - `move`: it goes on under another name or in the trash
+ * - `append` and `edit`: text is added at the end, or changed in place as by `sed -i`
+ * - `create`: there was none, as with `cp -n` or `[ -f a ] || cp b a`
+ * - `prune`: only what is empty is deleted, as by `rmdir`
+ * - `metadata`: the content stays, as with `touch` and `chmod`
+ */
+export type Change = "remove" | "overwrite" | "discard" | "move" | "append" | "edit" | "create" | "prune" | "metadata";
 
 /**
  * How well a path is known:
@@ -84,6 +143,8 @@ export interface Analysis {
   readonly effects: readonly Effect[];
   /** The whole text of a shell call. */
   readonly command?: string;
+  /** Set when the call cannot change any file: it has no such effect, and each program in it is known to only read. */
+  readonly readOnly?: true;
   /** Why some effects may be missing, such as a syntax error. */
   readonly incomplete?: string;
   /** A sentence that names the limit which the call is past. Such a call should be refused. */
@@ -93,4 +154,26 @@ export interface Analysis {
 export interface EffectOptions {
   /** More commands that run the rest of their words, such as `"with-env"` or `"mytool exec"`. */
   readonly wrappers?: readonly string[] | undefined;
+  /** What more tools do, by their names. These add to what the engine knows of a tool, and never take from it. */
+  readonly tools?: Readonly<Record<string, ToolMapping>> | undefined;
 }
+
+/** What a tool does. Each key is an operation, and its value names the parameters of the tool that it applies to. */
+export interface ToolMapping {
+  /** A command to run. */
+  readonly bash?: Parameters;
+  readonly powershell?: Parameters;
+  /** Paths. `write` replaces the whole file, and `edit` changes it in place. */
+  readonly read?: Parameters;
+  readonly write?: Parameters;
+  readonly edit?: Parameters;
+  readonly delete?: Parameters;
+  /** A URL. */
+  readonly fetch?: Parameters;
+  /** The text that is written. */
+  readonly content?: Parameters;
+  /** The folder that commands run in and relative paths start from. */
+  readonly cwd?: Parameters;
+}
+
+type Parameters = string | readonly string[];

@@ -1,4 +1,4 @@
-type Fields = Record<string, unknown>;
+import type { Fields } from "./values.ts";
 
 /** What a handler means, as plain data. Each adapter encodes it for its host. */
 export type Answer<Patch = Fields, Specific = Fields> =
@@ -12,6 +12,7 @@ export type Answer<Patch = Fields, Specific = Fields> =
   | { kind: "defer" }
   | { kind: "allow"; permissions?: Fields[] }
   | { kind: "rewriteInput"; patch: Patch }
+  | { kind: "replaceOutput"; change: string | ((text: string) => string) }
   | { kind: "setFields"; fields: Specific }
   | { kind: "rawOutput"; fields: Fields };
 
@@ -59,6 +60,17 @@ export const halt = (reason: string): Says<"halt"> => ({ kind: "halt", text: rea
 export const rewriteInput = <Patch extends object>(patch: Patch): { kind: "rewriteInput"; patch: Patch } => ({
   kind: "rewriteInput",
   patch,
+});
+
+/**
+ * Replaces what the model reads of a finished call. A function is applied to each text in the output, such as a
+ * command's stdout and its stderr, and keeps the rest. `can.replaceOutput` says whether the host allows it.
+ */
+export const replaceOutput = (
+  change: string | ((text: string) => string),
+): Extract<Answer, { kind: "replaceOutput" }> => ({
+  kind: "replaceOutput",
+  change,
 });
 
 /** Sets outputs that are particular to the event, such as `sessionTitle` or `updatedToolOutput`. */

@@ -1,7 +1,34 @@
 import type { Outcome } from "./outcome.ts";
 
+export type HostName = "claude" | "codex" | "copilot" | "gemini" | "qwen" | "opencode";
+
+/** What the host can do with an answer to the present event. */
+export interface Capabilities {
+  /** `ask` goes to the host's own prompt. Otherwise it refuses the call, and tells the model to ask the user. */
+  ask: boolean;
+  /** `rewriteInput` takes effect. Otherwise it refuses the call. */
+  rewriteInput: boolean;
+  /** `replaceOutput` takes effect for this call. Otherwise the user is told that it did not. */
+  replaceOutput: boolean;
+  /** `keepGoing` keeps the agent from stopping. Otherwise the user is shown its text. */
+  keepGoing: boolean;
+}
+
+/** Claude Code takes no replacement for the output of a call that failed. */
+export const claudeCapabilities = (event: unknown): Capabilities => ({
+  ask: true,
+  rewriteInput: true,
+  replaceOutput: event !== "PostToolUseFailure",
+  keepGoing: true,
+});
+
 /** What an adapter supplies, so that a handler need not know where it runs. */
 export interface Host {
+  /** The agent that runs the hook. */
+  hostName: HostName;
+  can: Capabilities;
+  /** The input as the host sent it, before it was put into the common shape. */
+  rawInput: unknown;
   env: Readonly<Record<string, string | undefined>>;
   /** The folder in which Claude Code was started. Unlike the input's `cwd`, it does not follow `cd`. */
   projectDir: string;
@@ -43,7 +70,8 @@ export interface FileStat {
 const refuse = () => Promise.reject(new Error("These hooks were given no files; pass host.files to handle()."));
 
 /** The host of hooks that are called with no adapter. */
-export const bareHost: Omit<Host, "projectDir"> = {
+export const bareHost: Omit<Host, "projectDir" | "can" | "rawInput"> = {
+  hostName: "claude",
   env: {},
   inProcess: false,
   rewritten: false,

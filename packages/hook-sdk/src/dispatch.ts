@@ -1,10 +1,10 @@
 import { type Answer, type AnswerKind, deny, keepGoing } from "./answers.ts";
-import { bareHost, type HookContext, type Host } from "./context.ts";
+import { bareHost, claudeCapabilities, type HookContext, type Host } from "./context.ts";
 import { applySchema, check, select } from "./input.ts";
-import { combine, emptyOutcome, type Outcome, withFault } from "./outcome.ts";
+import { asChanged, combine, emptyOutcome, type Outcome, withFault } from "./outcome.ts";
 import { canAnswer } from "./protocol/events.ts";
 import type { Route } from "./types.ts";
-import { describeError, isObject } from "./values.ts";
+import { describeError, type Fields, isObject } from "./values.ts";
 
 export interface HandleOptions {
   /** By default, no variables, and the input's `cwd` as the project. */
@@ -16,8 +16,6 @@ export interface HandleOptions {
   tentative?: boolean;
 }
 
-type Fields = Record<string, unknown>;
-
 export async function dispatch(
   routes: readonly Route[],
   input: unknown,
@@ -27,23 +25,32 @@ export async function dispatch(
     return withFault(emptyOutcome(""), "No hook ran, because the input is not an object with a hook_event_name.");
   }
   let outcome = emptyOutcome(input.hook_event_name);
+  const host = { can: claudeCapabilities(outcome.event), rawInput: input, ...options.host };
   for (const route of routes) {
     if (route.event !== outcome.event || route.lane !== (options.lane ?? route.lane)) continue;
-    const selected = select(route, outcome.toolInput ? { ...input, tool_input: outcome.toolInput } : input);
+    const selected = select(route, asChanged(input, outcome));
     const tried = options.tentative ? { ...route, onFault: undefined, failClosed: false } : route;
-    if (selected) outcome = await run(tried, selected, outcome, options);
+    if (selected) outcome = await run(tried, selected, outcome, host, options.signal);
   }
   return outcome;
 }
 
-async function run(route: Route, input: Fields, earlier: Outcome, { host, signal }: HandleOptions): Promise<Outcome> {
+type Supplied = Partial<Host> & Pick<Host, "can" | "rawInput">;
+
+async function run(
+  route: Route,
+  input: Fields,
+  earlier: Outcome,
+  host: Supplied,
+  signal?: AbortSignal,
+): Promise<Outcome> {
   // Node loads AbortController on first use, which most handlers need not pay for.
   let controller: AbortController | undefined;
   const abortable = () => (controller ??= new AbortController());
   const context: HookContext = {
     ...bareHost,
     ...host,
-    projectDir: host?.projectDir ?? (typeof input.cwd === "string" ? input.cwd : ""),
+    projectDir: host.projectDir ?? (typeof input.cwd === "string" ? input.cwd : ""),
     earlier,
     get signal() {
       return abortable().signal;
@@ -60,7 +67,7 @@ async function run(route: Route, input: Fields, earlier: Outcome, { host, signal
     for (const answer of [answers].flat().filter(Boolean)) {
       // One bad answer must not take a deny beside it along.
       try {
-        outcome = combine(outcome, accept(route, answer), input.tool_input);
+        outcome = combine(outcome, accept(route, answer), input);
       } catch (error) {
         errors.push(error);
       }
@@ -106,7 +113,7 @@ async function fail(route: Route, error: unknown, input: Fields, outcome: Outcom
   // A handler that is broken stays broken, so it holds a turn only once.
   const holds = route.failClosed && input.stop_hook_active !== true;
   const refuse = canAnswer(route.event, "deny") ? deny : keepGoing;
-  const decided = holds ? combine(outcome, refuse(message), undefined) : outcome;
+  const decided = holds ? combine(outcome, refuse(message), input) : outcome;
   try {
     return withFault(decided, route.onFault ? await route.onFault({ message, error, input }, context) : message);
   } catch {

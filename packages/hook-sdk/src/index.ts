@@ -9,11 +9,12 @@ export {
   keepGoing,
   notify,
   rawOutput,
+  replaceOutput,
   rewriteInput,
   setFields,
   tellUser,
 } from "./answers.ts";
-export type { FileStat, Files, HookContext, Host } from "./context.ts";
+export type { Capabilities, FileStat, Files, HookContext, Host, HostName } from "./context.ts";
 export type { HandleOptions } from "./dispatch.ts";
 export { createHooks, type Hooks } from "./hooks.ts";
 export type { Decision, Outcome } from "./outcome.ts";
@@ -22,6 +23,7 @@ export type { ToolEvent } from "./protocol/events.ts";
 export type { EventName, HookInput } from "./protocol/inputs.ts";
 export { type HookOutput, toHookOutput } from "./protocol/output.ts";
 export type { ToolInput, ToolName, ToolResponse } from "./protocol/tools.ts";
+export { resultOf, type ToolResult } from "./result.ts";
 export type {
   AnswerFor,
   Fault,

@@ -4,9 +4,7 @@ import { type Parser, parserFor } from "./protocol/shape.ts";
 import { toolShape } from "./protocol/tools.ts";
 import { matches } from "./route.ts";
 import type { Route, Schema } from "./types.ts";
-import { isObject } from "./values.ts";
-
-type Fields = Record<string, unknown>;
+import { type Fields, isObject } from "./values.ts";
 
 /** The input as this route sees it, or nothing when the route does not apply. */
 export function select({ event, filter }: Route, input: Fields): Fields | undefined {
@@ -23,9 +21,12 @@ export function select({ event, filter }: Route, input: Fields): Fields | undefi
 /** Checks all that the route's types promise. */
 export function check({ event, filter }: Route, input: Fields): Fields {
   const namesTool = traitsOf(event).matches === "tool_name" && filter !== undefined && !(filter instanceof RegExp);
-  const checked = parserOf(event, namesTool ? String(input.tool_name) : "")(input);
   // If one handler could edit it in place, later guards would judge a call other than the one that runs.
-  return isObject(checked.tool_input) ? { ...checked, tool_input: { ...checked.tool_input } } : checked;
+  const own = isObject(input.tool_input) ? { ...input, tool_input: { ...input.tool_input } } : input;
+  const checked = parserOf(event, namesTool ? String(input.tool_name) : "")(own);
+  // A filter uses the field that it is matched with, so a wrong one throws here.
+  if (filter !== undefined) void checked[traitsOf(event).matches ?? ""];
+  return checked;
 }
 
 const parsers = new Map<string, Parser>();
@@ -41,7 +42,7 @@ function parserOf(event: string, tool: string): Parser {
 
 export async function applySchema(schema: Schema, checked: Fields): Promise<Fields> {
   const result = await schema["~standard"].validate(checked.tool_input);
-  if (!result.issues) return { ...checked, tool_input: result.value };
+  if (!result.issues) return Object.assign(checked, { tool_input: result.value });
   const problems = result.issues.map(({ path = [], message }) => {
     const keys = path.map((part) => String(typeof part === "object" ? part.key : part));
     return `${["tool_input", ...keys].join(".")}: ${message}`;

@@ -1,5 +1,6 @@
 import type { Answer } from "./answers.ts";
-import { asJson, isObject } from "./values.ts";
+import { mapOutput } from "./result.ts";
+import { asJson, type Fields, isObject } from "./values.ts";
 
 const strictness = ["allow", "ask", "defer", "keepGoing", "deny"] as const;
 export type Decision = (typeof strictness)[number];
@@ -22,6 +23,8 @@ export interface Outcome {
   notification?: string;
   /** The whole tool input, if it was rewritten. */
   toolInput?: Record<string, unknown>;
+  /** The whole `tool_response`, or a failed call's `error`, if its text was replaced. */
+  toolOutput?: unknown;
   permissions?: readonly Record<string, unknown>[];
   fields?: Record<string, unknown>;
   raw?: Record<string, unknown>;
@@ -34,11 +37,17 @@ export const withFault = (outcome: Outcome, fault: string | undefined): Outcome 
   faults: add(outcome.faults, fault),
 });
 
+/** The input with the changes that the outcome makes to the call and to its output. */
+export function asChanged(input: Fields, { event, toolInput, toolOutput }: Outcome): Fields {
+  if (toolOutput !== undefined) return { ...input, [event === "PostToolUse" ? "tool_response" : "error"]: toolOutput };
+  return toolInput ? { ...input, tool_input: toolInput } : input;
+}
+
 /**
  * The rule of composition: the strictest decision wins, and texts add up.
  * A value that JSON cannot hold throws here, as one handler's fault, and not later, when it would spoil every answer.
  */
-export function combine(outcome: Outcome, answer: Answer, toolInput: unknown): Outcome {
+export function combine(outcome: Outcome, answer: Answer, input: Fields): Outcome {
   switch (answer.kind) {
     case "deny":
     case "ask":
@@ -65,14 +74,28 @@ export function combine(outcome: Outcome, answer: Answer, toolInput: unknown): O
           .trim(),
       };
     case "rewriteInput": {
-      const before = outcome.toolInput ?? (isObject(toolInput) ? toolInput : {});
+      const before = outcome.toolInput ?? (isObject(input.tool_input) ? input.tool_input : {});
       return { ...outcome, toolInput: asJson({ ...before, ...answer.patch }) };
     }
+    case "replaceOutput":
+      return withOutputReplaced(outcome, answer.change, asChanged(input, outcome));
     case "setFields":
       return { ...outcome, fields: { ...outcome.fields, ...withoutNulls(answer.fields) } };
     case "rawOutput":
       return { ...outcome, raw: { ...outcome.raw, ...withoutNulls(answer.fields) } };
   }
+}
+
+function withOutputReplaced(outcome: Outcome, change: string | ((text: string) => string), input: Fields): Outcome {
+  let [texts, changed] = [0, false];
+  const toolOutput = mapOutput(input as never, (text) => {
+    // A whole new output takes the place of the first text, and the others are emptied.
+    const replaced = typeof change === "function" ? change(text) : texts++ === 0 ? change : "";
+    if (typeof replaced !== "string") throw new Error("replaceOutput() takes a text, or a function that returns one");
+    changed ||= replaced !== text;
+    return replaced;
+  });
+  return changed ? { ...outcome, toolOutput } : outcome;
 }
 
 function decide(outcome: Outcome, decision: Decision, reason?: string): Outcome {

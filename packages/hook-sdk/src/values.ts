@@ -1,4 +1,6 @@
-export const isObject = (value: unknown): value is Record<string, unknown> =>
+export type Fields = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A deep copy that holds only what JSON can. */

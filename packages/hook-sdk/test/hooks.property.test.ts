@@ -74,7 +74,7 @@ test("the host's matcher lets through every tool that a handler wants", async ()
 });
 
 test("a cwd that cannot be turned into text is reported as invalid input", async () => {
-  const hooks = sdk.createHooks().on("Stop", () => {});
+  const hooks = sdk.createHooks().on("Stop", ({ cwd }) => sdk.tellUser(cwd));
   const { faults } = await hooks.handle({ ...buildInput("Stop"), cwd: { toString: null } });
   expect(faults).toEqual([expect.stringContaining("its input is not valid")]);
 });

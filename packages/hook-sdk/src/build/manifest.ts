@@ -37,8 +37,12 @@ export function toManifest(entries: readonly Entry[], commandFor: (entry: Entry)
   return JSON.parse(JSON.stringify(manifest));
 }
 
-/** With `args`, no shell is involved, so any path is safe. */
-export const nodeCommand = (script: string, { lane }: Entry): Command => ({
-  command: "node",
-  args: [script, `--lane=${lane}`],
-});
+/**
+ * One string that means the same to `sh` and to PowerShell. It has no `args`, because Copilot CLI also loads Claude
+ * Code's hooks, ignores `args`, and then refuses every call. `script` may start with a variable in braces.
+ */
+export function nodeCommand(script: string, { lane }: Entry): Command {
+  const special = /["$`\\]/.exec(script.replace(/^\$\{\w+\}/, ""));
+  if (special) throw new Error(`A shell would interpret the ${special[0]} in ${script}. Rename that file or folder.`);
+  return { command: `node "${script}" --lane=${lane}` };
+}

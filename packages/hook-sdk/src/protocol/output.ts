@@ -20,7 +20,8 @@ export function toHookOutput(outcome: Outcome): HookOutput {
   const { event, halt, notification } = outcome;
   const { decision, reason, context, notice } = placeTexts(outcome);
   const { block, specific } = encodeDecision({ ...outcome, decision }, reason);
-  const fields = defined({ ...outcome.fields, ...specific, additionalContext: context || undefined });
+  const replaced = event === "PostToolUse" && defined({ updatedToolOutput: outcome.toolOutput });
+  const fields = defined({ ...outcome.fields, ...replaced, ...specific, additionalContext: context || undefined });
   const output: HookOutput = defined({
     continue: halt === undefined ? undefined : false,
     stopReason: halt,

@@ -38,8 +38,8 @@ type Split<S> = S extends `${infer First}|${infer Rest}` ? First | Split<Rest> :
 export type Parser = (value: Record<string, unknown>) => Record<string, unknown>;
 
 /**
- * Makes a function that returns its value with its unknown fields, or throws an error that names each wrong field. An
- * optional field that has changed its type is left out instead, because it must not turn a guard off.
+ * Makes a function that returns a copy of its value, unknown fields included. A wrong field must not turn off a handler
+ * that does not use it. So an optional one is left out, and a required one throws an error when it is read.
  */
 export function parserFor(shape: ObjectShape): Parser {
   let uses = 0;
@@ -56,10 +56,17 @@ function parse(shape: ObjectShape, schema: z.$ZodType, value: Record<string, unk
   if (issues.length === 0) return { ...value };
 
   const copy = asJson(value);
-  const problems = issues
-    .filter(({ path }) => !dropOptional(shape, copy, path))
-    .map((issue) => `${issue.path.join(".")} should be of type ${"expected" in issue ? issue.expected : "unknown"}`);
-  if (problems.length > 0) throw new Error(`its input is not valid (${problems.slice(0, 5).join(", ")})`);
+  for (const issue of issues.filter(({ path }) => !dropOptional(shape, copy, path))) {
+    const problem = `${issue.path.join(".")} should be of type ${"expected" in issue ? issue.expected : "unknown"}`;
+    const parent = issue.path.slice(0, -1).reduce((inner, key) => Object(inner)[key], copy as unknown);
+    // It is not enumerable, so that copying or logging the input does not count as using the field.
+    Object.defineProperty(Object(parent), issue.path.at(-1) ?? "", {
+      enumerable: false,
+      get() {
+        throw new Error(`its input is not valid (${problem})`);
+      },
+    });
+  }
   return copy;
 }
 

@@ -65,12 +65,24 @@ test.each([
   [{ tool_input: {} }, "tool_input.command should be of type string"],
   [{ tool_input: null }, "tool_input should be of type object"],
   [{ tool_input: [] }, "tool_input should be of type object"],
-  [{ tool_name: undefined, cwd: 1 }, "cwd should be of type string, tool_name should be of type string"],
-])("the wrong input %j is named, and the handler does not run", async (fields, problem) => {
-  expect(await receive(buildInput("PreToolUse", fields), { tool: "Bash" })).toEqual({
-    received: undefined,
-    faults: [`The PreToolUse hook failed: its input is not valid (${problem})`],
-  });
+  [{ tool_name: undefined }, "tool_name should be of type string"],
+])("the wrong input %j is named when the handler uses it", async (fields, problem) => {
+  const hooks = createHooks().on("PreToolUse", { tool: "Bash" }, ({ tool_input }) => deny(tool_input.command));
+  const { decision, faults } = await hooks.handle(buildInput("PreToolUse", fields));
+  expect([decision, faults]).toEqual([undefined, [`The PreToolUse hook failed: its input is not valid (${problem})`]]);
+});
+
+test.each([
+  { transcript_path: null },
+  { transcript_path: undefined, tool_use_id: undefined },
+  { session_id: 7, cwd: [] },
+  { tool_input: { file_path: "/a", old_string: null } },
+])("a handler that does not use %j still decides, and can copy its input", async (fields) => {
+  const hooks = createHooks().on("PreToolUse", { tool: "Edit" }, (input) =>
+    deny(JSON.parse(JSON.stringify({ ...input })).tool_input.file_path),
+  );
+  const { reasons, faults } = await hooks.handle(buildToolInput("PreToolUse", "Edit", { file_path: "/a" }, fields));
+  expect([reasons, faults]).toEqual([["/a"], []]);
 });
 
 test("a tool that is named like a property of every object is just an unknown tool", async () => {

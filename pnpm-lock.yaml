@@ -255,29 +255,74 @@ importers:
         specifier: 5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
-  apps/plugin:
-    devDependencies:
+  apps/cli:
+    dependencies:
       '@reflexkit/codex-client':
         specifier: workspace:^
         version: link:../../packages/codex-client
+      '@reflexkit/guard':
+        specifier: workspace:^
+        version: link:../../packages/guard
       '@reflexkit/hook-sdk':
         specifier: workspace:^
         version: link:../../packages/hook-sdk
+      '@reflexkit/project':
+        specifier: workspace:^
+        version: link:../../packages/project
       '@reflexkit/review-gate':
         specifier: workspace:^
         version: link:../../packages/review-gate
       '@reflexkit/rule-engine':
         specifier: workspace:^
         version: link:../../packages/rule-engine
+      '@reflexkit/secrets':
+        specifier: workspace:^
+        version: link:../../packages/secrets
       '@reflexkit/session-store':
         specifier: workspace:^
         version: link:../../packages/session-store
-      '@reflexkit/verdict-parser':
+
+  apps/mod:
+    dependencies:
+      '@reflexkit/guard':
         specifier: workspace:^
-        version: link:../../packages/verdict-parser
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
+        version: link:../../packages/guard
+      '@reflexkit/hook-sdk':
+        specifier: workspace:^
+        version: link:../../packages/hook-sdk
+      '@reflexkit/project':
+        specifier: workspace:^
+        version: link:../../packages/project
+      '@reflexkit/review-gate':
+        specifier: workspace:^
+        version: link:../../packages/review-gate
+
+  apps/plugin:
+    devDependencies:
+      '@reflexkit/codex-client':
+        specifier: workspace:^
+        version: link:../../packages/codex-client
+      '@reflexkit/guard':
+        specifier: workspace:^
+        version: link:../../packages/guard
+      '@reflexkit/hook-sdk':
+        specifier: workspace:^
+        version: link:../../packages/hook-sdk
+      '@reflexkit/project':
+        specifier: workspace:^
+        version: link:../../packages/project
+      '@reflexkit/review-gate':
+        specifier: workspace:^
+        version: link:../../packages/review-gate
+      '@reflexkit/rule-engine':
+        specifier: workspace:^
+        version: link:../../packages/rule-engine
+      '@reflexkit/secrets':
+        specifier: workspace:^
+        version: link:../../packages/secrets
+      '@reflexkit/session-store':
+        specifier: workspace:^
+        version: link:../../packages/session-store
 
   packages/codex-client:
     dependencies:
@@ -291,11 +336,53 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/guard:
+    dependencies:
+      '@reflexkit/hook-sdk':
+        specifier: workspace:^
+        version: link:../hook-sdk
+      '@reflexkit/rule-engine':
+        specifier: workspace:^
+        version: link:../rule-engine
+      '@reflexkit/secrets':
+        specifier: workspace:^
+        version: link:../secrets
+      '@reflexkit/session-store':
+        specifier: workspace:^
+        version: link:../session-store
+
   packages/hook-sdk:
     devDependencies:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/project:
+    dependencies:
+      '@reflexkit/codex-client':
+        specifier: workspace:^
+        version: link:../codex-client
+      '@reflexkit/guard':
+        specifier: workspace:^
+        version: link:../guard
+      '@reflexkit/hook-sdk':
+        specifier: workspace:^
+        version: link:../hook-sdk
+      '@reflexkit/review-gate':
+        specifier: workspace:^
+        version: link:../review-gate
+      '@reflexkit/rule-engine':
+        specifier: workspace:^
+        version: link:../rule-engine
+      '@reflexkit/secrets':
+        specifier: workspace:^
+        version: link:../secrets
+      '@reflexkit/session-store':
+        specifier: workspace:^
+        version: link:../session-store
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -12,14 +12,20 @@ const importsOf = (file) =>
     );
 const importsUnder = (folder) => filesMatching(`${folder}/*.ts`).flatMap(importsOf);
 
+const MAY_IMPORT = {
+  worktree: ["secrets"],
+  guard: ["hook-sdk", "rule-engine", "secrets", "session-store", "worktree"],
+  "review-gate": ["secrets", "session-store", "verdict-parser", "worktree"],
+};
+
 test.each(libraries)("%s builds only on the libraries that the architecture allows", (library) => {
   const others = importsUnder(`packages/${library}/src`)
     .map((path) => /^(?:@reflexkit|packages|apps)\/([^/]+)/.exec(path)?.[1])
     .filter((name) => name && name !== library);
-  expect([...new Set(others)].sort()).toEqual(library === "review-gate" ? ["session-store", "verdict-parser"] : []);
+  expect(others.filter((name) => !MAY_IMPORT[library]?.includes(name))).toEqual([]);
 });
 
-test.each(["hook-sdk", "session-store", "rule-engine", "verdict-parser"])(
+test.each(["hook-sdk", "session-store", "rule-engine", "verdict-parser", "secrets", "guard"])(
   "the core of %s needs nothing of Node",
   async (library) => {
     const { metafile } = await build({
@@ -31,16 +37,16 @@ test.each(["hook-sdk", "session-store", "rule-engine", "verdict-parser"])(
       format: "esm",
       platform: "neutral",
       mainFields: ["module", "main"],
+      conditions: ["@reflexkit/source"],
       external: ["node:*"],
     });
     expect(Object.values(metafile.outputs).flatMap(({ imports }) => imports)).toEqual([]);
   },
 );
 
-test.each(["guard", "review", "reflect"])("the plugin's %s imports no other feature, nor the wiring", (feature) => {
+test.each(["review", "reflect"])("the plugin's %s imports no other feature, nor the wiring", (feature) => {
   const foreign = importsUnder(`apps/plugin/src/${feature}`).filter(
-    (path) =>
-      /^apps\/plugin\/src\/(?:guard|review|reflect|cli|plugin|evidence)\b/.test(path) && !path.includes(`/${feature}/`),
+    (path) => /^apps\/plugin\/src\/(?:review|reflect|plugin|evidence)\b/.test(path) && !path.includes(`/${feature}/`),
   );
   expect(foreign).toEqual([]);
 });

@@ -4,9 +4,12 @@ import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "../..");
 
-export const libraries = readdirSync(join(root, "packages"));
-
 export const read = (path) => readFileSync(join(root, path), "utf8");
+
+/** The packages that are published. */
+export const libraries = readdirSync(join(root, "packages")).filter(
+  (name) => !JSON.parse(read(`packages/${name}/package.json`)).private,
+);
 
 /** The repository's files that match git pathspecs, committed or not, relative to its root. */
 export const filesMatching = (...pathspecs) =>

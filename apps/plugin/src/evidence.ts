@@ -1,8 +1,8 @@
+import { readDecisions } from "@reflexkit/guard";
+import type { Project } from "@reflexkit/project";
+import { openGate } from "@reflexkit/project/review";
 // What review and the guard can tell a reflection.
 import { describeFindings } from "@reflexkit/review-gate";
-import { readDecisions } from "./guard/decision-log.ts";
-import type { Project } from "./project.ts";
-import { openGate } from "./review/gate.ts";
 
 const MOST_HELD_CALLS = 20;
 

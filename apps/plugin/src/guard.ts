@@ -1,8 +1,7 @@
+import { guardCalls, tellFaultOnce } from "@reflexkit/guard";
 import { createHooks } from "@reflexkit/hook-sdk";
 import { serve } from "@reflexkit/hook-sdk/node";
-import { guardHooks } from "./guard/hooks.ts";
-import { tellFaultOnce } from "./notices.ts";
-import { openProject } from "./project.ts";
+import { guardOptions } from "@reflexkit/project/node";
 
-// Built twice: as the mod, and as the command that stands in for it. So nothing here may import a `node:` module.
-await serve(createHooks({ onFault: tellFaultOnce }).mount(guardHooks({ openProject })));
+// This program runs around every tool call, so it has no other feature to load.
+await serve(createHooks({ onFault: tellFaultOnce }).mount(guardCalls(guardOptions)));

@@ -1,11 +1,11 @@
+import { damageNotice, guardTurns, tellFaultOnce } from "@reflexkit/guard";
 import { createHooks, type HookContext, tellUser } from "@reflexkit/hook-sdk";
-import { putCommandOnPath } from "./cli/on-path.ts";
+import { lastSession, openProject } from "@reflexkit/project";
+import { guardOptions } from "@reflexkit/project/node";
+import { openGate } from "@reflexkit/project/review";
 import { heldCalls, openFindings } from "./evidence.ts";
-import { lastSession } from "./last-session.ts";
-import { damageNotice, settingsNotice, tellFaultOnce } from "./notices.ts";
-import { openProject } from "./project.ts";
+import { putCommandOnPath } from "./on-path.ts";
 import { reflectHooks } from "./reflect/hooks.ts";
-import { openGate } from "./review/gate.ts";
 import { reviewHooks } from "./review/hooks.ts";
 
 /** The hooks that need the state say so when it cannot be written. */
@@ -14,19 +14,16 @@ const noteSession = async (_input: unknown, context: HookContext) =>
     .set(Date.now())
     .catch(() => {});
 
-/** Everything but the guard, which has a smaller program of its own. At Stop, review runs before reflect. */
+/** Everything but the guard of tool calls. At Stop, rules come before review, and review before reflect. */
 export const plugin = createHooks({ onFault: tellFaultOnce })
-  .on("UserPromptSubmit", { name: "settings" }, async ({ session_id }, context) => {
-    const notice = await settingsNotice(await openProject(context), session_id);
-    return notice !== undefined && tellUser(notice);
-  })
+  .mount(guardTurns(guardOptions))
   // In the background, because waiting for Node here would add half again to what the plugin costs at each start.
   .on("SessionStart", { name: "state", background: true }, noteSession)
   // A short run can end before that hook has.
   .on("UserPromptSubmit", { name: "state" }, noteSession)
   .on("SessionStart", { name: "command", background: true }, (_input, context) => putCommandOnPath(context))
-  .mount(reviewHooks({ openProject }))
-  .mount(reflectHooks({ openProject, evidence: [openFindings, heldCalls] }))
+  .mount(reviewHooks())
+  .mount(reflectHooks({ evidence: [openFindings, heldCalls] }))
   .on("UserPromptSubmit", { name: "damage" }, async ({ session_id }, context) => {
     const project = await openProject(context);
     // Findings are the loss that matters most, and a background review would repair their file unheard.

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { openProject } from "@reflexkit/project";
 import { expect, test, vi } from "vitest";
-import { openProject } from "../src/project.ts";
 import {
   ALL_HOLD,
   bothPaths,

@@ -1,16 +1,16 @@
+import { openState } from "@reflexkit/guard";
 import { createHooks, type HookContext, type Hooks, isUserPrompt, keepGoing, rawOutput } from "@reflexkit/hook-sdk";
-import { type OpenProject, openState, type Project } from "../project.ts";
+import { openProject, type Project } from "@reflexkit/project";
 import { afterInterrupt, afterPrompt, NO_TURN } from "./request.ts";
 import { recordForDebugging } from "./session-data.ts";
 import { asksToReflect } from "./trigger.ts";
 
 export interface ReflectNeeds {
-  openProject: OpenProject;
   /** Each may give a paragraph on what another feature saw in this turn. */
   evidence: ((project: Project, sessionId: string, since: number) => Promise<string | undefined>)[];
 }
 
-export function reflectHooks({ openProject, evidence }: ReflectNeeds): Hooks {
+export function reflectHooks({ evidence }: ReflectNeeds): Hooks {
   const name = "reflect";
   return createHooks()
     .on("UserPromptSubmit", { name }, async (input, context) => {

@@ -13,7 +13,7 @@ export async function recordForDebugging(
   input: { session_id: string; hook_event_name: string },
   store: Store,
 ): Promise<Entry[]> {
-  const { maskSecrets } = await import("@reflexkit/review-gate/mask");
+  const { maskSecrets } = await import("@reflexkit/secrets");
   const payload: unknown = JSON.parse(JSON.stringify(input), (_key, value: unknown) =>
     typeof value === "string" ? maskSecrets(value).slice(0, MAX_TEXT_LENGTH) : value,
   );

@@ -1,10 +1,9 @@
 import { addContext, type HookInput } from "@reflexkit/hook-sdk";
+import { sendable, textIn } from "@reflexkit/project/review";
 import { DEFAULT_SETTINGS } from "@reflexkit/review-gate";
 import { type Call, decide } from "@reflexkit/rule-engine";
 import { keepFailure, tellFailures } from "./failures.ts";
-import { sendable } from "./sendable.ts";
 import { deliverLater, type Review } from "./session.ts";
-import { textIn } from "./tools.ts";
 
 export async function advise(review: Review, { tool_input }: HookInput<"PostToolUse">) {
   const { pauseMinutes = DEFAULT_SETTINGS.pauseMinutes } = review.project.settings.review;
@@ -31,7 +30,7 @@ export const diagnose = (review: Review, input: HookInput<"PostToolUseFailure">)
 export async function summarize(review: Review, { transcript_path, agent_id }: HookInput<"PreCompact">) {
   // The transcript is the main agent's, and so is the context that the summary would go to.
   if (agent_id) return;
-  const entries = await (await import("./transcript.ts")).conversationIn(transcript_path);
+  const entries = await (await import("@reflexkit/project/review")).conversationIn(transcript_path);
   const folders = new Map(entries.map((entry): [object, string | undefined] => [entry, entry.cwd]));
   const touches = touchesWithheld(review);
   const { failure } = await review.session.summarize({

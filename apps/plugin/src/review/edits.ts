@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { HookInput } from "@reflexkit/hook-sdk";
+import { textIn } from "@reflexkit/project/review";
 import { deliverLater, type Review, type SessionInput } from "./session.ts";
-import { textIn } from "./tools.ts";
 
 /** How long after an edit its hook may still be starting. */
 const HOOK_START_MS = 10_000;
@@ -23,7 +23,7 @@ export const reviewEdit = (review: Review, input: HookInput<"PostToolUse">) =>
 export async function awaitLateEdits(review: Review, { transcript_path }: SessionInput): Promise<void> {
   const deadline = Date.now() + HOOK_START_MS;
   const since = Date.now() - HOOK_START_MS;
-  const calls = await (await import("./transcript.ts")).editsIn(transcript_path, since);
+  const calls = await (await import("@reflexkit/project/review")).editsIn(transcript_path, since);
   while (Date.now() < deadline) {
     const noted = await notedCalls(review).read();
     if (calls.every((id) => noted.includes(id))) return;

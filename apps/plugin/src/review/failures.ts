@@ -1,7 +1,6 @@
+import { shortPath, tellOnce } from "@reflexkit/guard";
 import { tellUser } from "@reflexkit/hook-sdk";
 import type { Failure } from "@reflexkit/review-gate";
-import { tellOnce } from "../notices.ts";
-import { shortPath } from "../text.ts";
 import type { Review } from "./session.ts";
 
 /** A pause follows from a login or quota failure, and is no second piece of news. */

@@ -1,7 +1,7 @@
 import { findCodex } from "@reflexkit/codex-client/find";
+import { printable, shortPath } from "@reflexkit/guard";
 import { tellUser } from "@reflexkit/hook-sdk";
-import type { Project } from "../project.ts";
-import { printable, shortPath } from "../text.ts";
+import type { Project } from "@reflexkit/project";
 
 /** Says what leaves the machine, once for each user, as soon as Codex is there to send it. */
 export async function firstStartNotice({ env, policy, store }: Project) {

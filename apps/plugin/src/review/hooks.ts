@@ -1,8 +1,7 @@
 import { createHooks, type HookContext, type Hooks } from "@reflexkit/hook-sdk";
-import type { OpenProject } from "../project.ts";
-import { debug } from "./debug.ts";
+import { openProject } from "@reflexkit/project";
+import { debug, EDIT_TOOLS, MCP_EDIT_TOOL, THINKING_TOOL } from "@reflexkit/project/review";
 import type { Review, SessionInput } from "./session.ts";
-import { EDIT_TOOLS, MCP_EDIT_TOOL, THINKING_TOOL } from "./tools.ts";
 
 const name = "review";
 /** Longer than any wait that the settings allow, so that the gate's own deadlines decide. */
@@ -11,7 +10,7 @@ const inBackground = { name, timeoutMs, background: true } as const;
 const waiting = (statusMessage: string) => ({ name, timeoutMs, statusMessage });
 
 /** No hook here runs for a Read or for a Bash command that succeeds. */
-export function reviewHooks({ openProject }: { openProject: OpenProject }): Hooks {
+export function reviewHooks(): Hooks {
   /** Loads the handlers, and the gate with them, only for an event of ours in a project where review is on. */
   const run =
     <Input extends SessionInput, Result>(

@@ -1,9 +1,9 @@
 import { addContext, type HookInput } from "@reflexkit/hook-sdk";
+import type { Project } from "@reflexkit/project";
+import { openGate } from "@reflexkit/project/review";
 import type { Advice, Gate, GateSession } from "@reflexkit/review-gate";
 import type { Scope } from "@reflexkit/session-store";
-import type { Project } from "../project.ts";
 import { keepFailure } from "./failures.ts";
-import { openGate } from "./gate.ts";
 
 export type SessionInput = Pick<HookInput, "session_id" | "transcript_path" | "cwd" | "hook_event_name">;
 

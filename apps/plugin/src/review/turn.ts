@@ -1,6 +1,7 @@
+import { printable } from "@reflexkit/guard";
 import { addContext, type HookInput, isUserPrompt, keepGoing, tellUser } from "@reflexkit/hook-sdk";
+import { count } from "@reflexkit/project";
 import { describeFindings } from "@reflexkit/review-gate";
-import { count, printable } from "../text.ts";
 import { awaitLateEdits } from "./edits.ts";
 import { keepFailure, tellFailures } from "./failures.ts";
 import { firstStartNotice } from "./first-start.ts";

@@ -1,9 +1,8 @@
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { readDecisions, readRunMode } from "@reflexkit/guard";
 import { nodeFiles } from "@reflexkit/hook-sdk/node";
-import { readDecisions } from "../../src/guard/decision-log.ts";
-import { readGuardPath } from "../../src/guard/path.ts";
-import { openProject } from "../../src/project.ts";
+import { openProject } from "@reflexkit/project";
 import { dataFolder } from "./plugin.ts";
 
 export const rule = (name, fields) => ({ name, on: "bash", action: "reject", message: `Heed ${name}.`, ...fields });
@@ -22,7 +21,7 @@ export const hostFor = (sandbox) => ({
 /** What the guard has recorded. */
 export async function stateOf(sandbox) {
   const project = await openProject(hostFor(sandbox));
-  return { project, decisions: await readDecisions(project), path: await readGuardPath(project) };
+  return { project, decisions: await readDecisions(project), path: await readRunMode(project) };
 }
 
 /** A PATH with the system's programs, but no Node. */

@@ -1,0 +1,108 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { inspectCodex } from "@reflexkit/codex-client";
+import { oneLine, readRunMode, shortPath } from "@reflexkit/guard";
+import { count, lastSession, misplacedLimits, type Project } from "@reflexkit/project";
+import { askCodex, openGate } from "@reflexkit/project/review";
+import { checkPolicy } from "@reflexkit/rule-engine/authoring";
+import { maskSecrets } from "@reflexkit/secrets";
+import { stateFolder } from "@reflexkit/session-store";
+import { time } from "./format.ts";
+
+export interface Check {
+  status: "ok" | "warn" | "fail";
+  detail: string;
+  remedy?: string;
+}
+
+const TESTED_CLAUDE = "2.1.358";
+const LIVE_CALL_MS = 90_000;
+
+const ok = (detail: string): Check => ({ status: "ok", detail });
+const warn = (detail: string, remedy: string): Check => ({ status: "warn", detail, remedy });
+const fail = (detail: string, remedy: string): Check => ({ status: "fail", detail, remedy });
+
+export const checks: Record<string, (project: Project, options: { live: boolean }) => Promise<Check>> = {
+  async Node() {
+    const { node } = process.versions;
+    return isOlder(node, "20.12.0") ? fail(`${node} is too old`, "Install Node 20.12 or later.") : ok(node);
+  },
+
+  async "Claude Code"() {
+    const version = await versionOf("claude");
+    if (!version) return warn("`claude` is not on the PATH", "That is fine if you start it another way.");
+    const detail = `${version} is older than ${TESTED_CLAUDE}, which the plugin is tested on`;
+    return isOlder(version, TESTED_CLAUDE) ? warn(detail, "Run `claude update`.") : ok(version);
+  },
+
+  async Git() {
+    const version = await versionOf("git");
+    return version
+      ? ok(version)
+      : warn("`git` is not on the PATH", "Install it, or changes made through Bash go unreviewed.");
+  },
+
+  async Guard(project) {
+    const listed = await outputOf("claude", ["plugin", "list", "--json"]);
+    const plugins: { id: string; enabled: boolean }[] = listed.startsWith("[") ? JSON.parse(listed) : [];
+    const ours = plugins.filter(({ id }) => id.startsWith("reflex@"));
+    if (ours[0] && !ours.some(({ enabled }) => enabled)) {
+      return fail("The plugin is disabled", `Run \`claude plugin enable ${ours[0].id}\`.`);
+    }
+    const [path, startedAt] = await Promise.all([readRunMode(project), lastSession(project).get()]);
+    const started = startedAt ? `; last session ${time(startedAt)}` : "";
+    if (path === "in-process") return ok(`Runs inside Claude Code${started}`);
+    if (path === "command") {
+      const remedy =
+        "Every rule holds, but each call waits for Node. Update Claude Code, or ask whether mods may be on.";
+      return warn(`Runs as a command hook${started}`, remedy);
+    }
+    if (startedAt) return ok(`Loaded, and has judged no call here yet${started}`);
+    const remedy = ours[0] ? "Start Claude Code here, or restart it." : "Run `claude plugin install reflex@reflexkit`.";
+    return warn("Has not run in this project yet", remedy);
+  },
+
+  async Settings({ policy }) {
+    const problems = (await checkPolicy(policy)).length + misplacedLimits(policy).length;
+    if (problems > 0) return fail(count(problems, "problem"), "Run `reflexkit check` to see where.");
+    const files = policy.sources.map(({ file }) => shortPath(file, policy.workspace));
+    return ok(`${count(policy.rules.length, "rule")} from ${["the built-in packs", ...files].join(", ")}`);
+  },
+
+  async State({ store, env, policy }) {
+    await store.user().value("doctor", { initial: 0 }).set(Date.now());
+    return ok(shortPath(stateFolder(env), policy.workspace));
+  },
+
+  async Codex(project, { live }) {
+    const { offReason } = project.settings.review;
+    const isChoice = !project.policy.problems.some(({ mayHideOptOut }) => mayHideOptOut);
+    if (offReason)
+      return isChoice ? ok(`Not used: ${offReason}`) : warn(`Not used: ${offReason}`, "Repair the settings.");
+    const codex = await inspectCodex({ env: project.env });
+    if (!codex.ok) {
+      const { kind, message, remedy } = codex.failure;
+      return (kind === "not-installed" ? warn : fail)(oneLine(maskSecrets(message)), remedy);
+    }
+    if (live) {
+      const prompt = "This is a connection test. Reply with the single word PASS.";
+      const reply = await askCodex(project, { prompt, purpose: "advice", signal: AbortSignal.timeout(LIVE_CALL_MS) });
+      return reply.ok
+        ? ok(`${codex.version} answered a call`)
+        : fail(oneLine(maskSecrets(reply.message)), reply.remedy);
+    }
+    const { paused } = await openGate(project).status();
+    if (paused) return warn(`Calls are paused until ${time(paused.until)}: ${oneLine(paused.message)}`, paused.remedy);
+    return ok(`${codex.version}, ${codex.loginStored ? "with a" : "no"} stored login; --live tries a call`);
+  },
+};
+
+const outputOf = (program: string, args: string[]): Promise<string> =>
+  promisify(execFile)(program, args, { timeout: 30_000 }).then(
+    ({ stdout }) => stdout,
+    () => "",
+  );
+
+const versionOf = async (program: string) => /\d+\.\d+\.\d+/.exec(await outputOf(program, ["--version"]))?.[0];
+
+const isOlder = (version: string, than: string) => version.localeCompare(than, "en", { numeric: true }) < 0;

@@ -1,7 +1,0 @@
-import type { Project } from "../project.ts";
-import { printable } from "../text.ts";
-
-/** Writes a diagnostic to stderr when CODEX_REFLECTOR_DEBUG asks for it. Pass no code and no prompt. */
-export function debug(env: Project["env"], line: string): void {
-  if (/^(?:1|true)$/i.test(env.CODEX_REFLECTOR_DEBUG ?? "")) console.error(`reflex review: ${printable(line)}`);
-}

@@ -1,0 +1,11 @@
+export type { Outcome } from "./call.ts";
+export { guardCalls } from "./calls.ts";
+export { type LoggedDecision, readDecisions } from "./decision-log.ts";
+export { createGuard } from "./guard.ts";
+export { damageNotice, tellFaultOnce, tellOnce } from "./notices.ts";
+export { createOpener, type Place, type Project } from "./project.ts";
+export type { GuardOptions } from "./run.ts";
+export { type RunMode, readRunMode } from "./run-mode.ts";
+export { openState, projectScope, type Surroundings } from "./state.ts";
+export { oneLine, printable, shortPath } from "./text.ts";
+export { guardTurns } from "./turns.ts";

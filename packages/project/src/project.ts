@@ -1,0 +1,18 @@
+import { createOpener } from "@reflexkit/guard";
+import { settingsCache } from "./settings/cache.ts";
+import { mergeSettings } from "./settings/merge.ts";
+import { misplacedLimits } from "./settings/review.ts";
+
+/** What every feature starts from: the rules and settings in force now, and the place for state. */
+export type Project = Awaited<ReturnType<typeof openProject>>;
+
+export const openProject = createOpener({
+  loader: (place) => ({
+    sections: async () => (await import("./settings/schema.ts")).sections,
+    cache: place.inProcess === false ? settingsCache(place) : undefined,
+  }),
+  extend: ({ policy, env, problems }) => ({
+    settings: mergeSettings(policy, env),
+    problems: [...problems, ...misplacedLimits(policy)],
+  }),
+});

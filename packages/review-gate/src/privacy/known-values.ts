@@ -1,5 +1,4 @@
-import { findSecrets } from "./secrets/find.ts";
-import { maskSpans, type Span } from "./secrets/span.ts";
+import { findSecrets, maskSpans, type Span } from "@reflexkit/secrets";
 
 const words = /[\p{L}\p{N}]+/gu;
 const linePrefix = /^(?:\s*\d+[\t→]|[^\s:]+:\d+:)?[\s+#-]*(?:export )?/;

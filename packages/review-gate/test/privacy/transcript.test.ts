@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { tokens } from "../../../secrets/test/samples.ts";
 import { excerptTranscript, type ToolCall, type TranscriptEntry } from "../../src/privacy/transcript.ts";
-import { tokens } from "./samples.ts";
 
 const user = (text: string): TranscriptEntry => ({ kind: "user", text });
 const assistant = (text: string): TranscriptEntry => ({ kind: "assistant", text });

@@ -1,3 +1,5 @@
+import type { FileStat } from "../files.ts";
+
 /** A call that an agent wants to make, with the input as the model sent it. */
 export interface ToolCall {
   readonly tool: string;
@@ -43,10 +45,10 @@ export interface RunEffect {
   readonly stdin?: string;
   readonly cwd: string;
   /** Set when it runs on another machine or in a container. */
-  readonly remote?: "host" | "container";
+  readonly remote?: Remote;
   /** The variables that the call sets for it: by a prefix as in `CI=1 npm test`, by `env`, or by an earlier `export`. */
   readonly env?: Readonly<Record<string, string>>;
-  /** The runs in the later stages of its pipeline, as indexes into the call's effects. */
+  /** The runs in the next stage of its pipeline, as indexes into the call's effects. */
   readonly pipedTo?: readonly number[];
   /** The runs that must have succeeded for this one to start, as indexes into the call's effects. */
   readonly after?: readonly number[];
@@ -86,25 +88,42 @@ export interface PathEffect {
   readonly contents?: true;
   /** What a write or a delete does to the content that was there. */
   readonly change?: Change;
-  /** The other end of a move: where a deleted path goes, or where a written one comes from. */
-  readonly movedTo?: string;
-  readonly movedFrom?: string;
+  /** What is on disk at the path now, for a write or a delete whose path is exact. */
+  readonly existing?: Pick<FileStat, "kind" | "size" | "mtimeMs">;
+  /** The paths whose content goes into a write. For a copy, a move or a mirror, the one that corresponds to `path`. */
+  readonly from?: readonly string[];
+  /** Set when a wildcard, a program such as `find` or a piped listing chose the path, as against its name. */
+  readonly selected?: true;
   /**
-   * The pattern that selected the path, when a wildcard or a program such as `find` did. It is absolute. `*` stands
-   * for any part of a name, `**` for any folders, and `…` for names that some other filter lets through.
+   * The absolute pattern of a path that is not exact, which `selects` tests. `*` stands for any part of a name, `**`
+   * for any folders and `…` for what is not known. A backslash makes the next character literal.
    */
   readonly glob?: string;
-  /** The path that is deleted instead if the variables that the call does not set are empty, as in `"$OUT"/*`. */
-  readonly ifEmpty?: PathEffect;
-  /** Where a file that is read goes, when that is not to the agent: to another machine, or into git's index. */
-  readonly sentTo?: "network" | "git";
+  readonly filter?: Filter;
+  /** What is deleted instead if a variable that the call does not set is empty, as in `rm -rf "$OUT"/*`. */
+  readonly ifEmpty?: PathEffect & { readonly variable: string };
+  /** Set when a file that is read goes to another machine. */
+  readonly sent?: true;
+  /** Set when the path is on another machine or in a container. It then starts with `…`. */
+  readonly remote?: Remote;
   /** The text being written, as far as it is known. */
   readonly content?: string;
-  /** For an edit, the lines that it adds and those that it removes. Lines that it leaves as they are count as neither. */
-  readonly added?: string;
-  readonly removed?: string;
+  /** The text that an edit replaces with `content`. */
+  readonly replaced?: string;
   /** The run that causes it, as an index into the call's effects. A redirection and a file tool have none. */
   readonly run?: number;
+}
+
+export type Remote = "host" | "container";
+
+/** The tests of a `find` that a glob cannot express. */
+export interface Filter {
+  readonly type?: "file" | "dir";
+  readonly maxDepth?: number;
+  /** Only empty files and folders pass. */
+  readonly empty?: true;
+  /** Globs of the paths that it leaves out. */
+  readonly except?: readonly string[];
 }
 
 /**

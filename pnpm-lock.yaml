@@ -398,6 +398,9 @@ importers:
       '@reflexkit/verdict-parser':
         specifier: workspace:^
         version: link:../verdict-parser
+      '@reflexkit/worktree':
+        specifier: workspace:^
+        version: link:../worktree
       diff:
         specifier: ^10.0.1
         version: 10.0.1

@@ -4,3 +4,4 @@ export type Call = HookInput<"PreToolUse"> | HookInput<"PreSkillShellCommand">;
 
 /** What became of a call that matched a rule. `passed` is the repeat of a call that was `paused`. */
 export type Outcome = "blocked" | "asked" | "paused" | "passed" | "advised";
+export type FinishedCall = HookInput<"PostToolUse"> | HookInput<"PostToolUseFailure">;

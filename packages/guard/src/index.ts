@@ -1,3 +1,5 @@
+export { readActivity } from "./activity/log.ts";
+export type { Activity, SessionActivity } from "./activity/windows.ts";
 export type { Outcome } from "./call.ts";
 export { guardCalls } from "./calls.ts";
 export { type LoggedDecision, readDecisions } from "./decision-log.ts";

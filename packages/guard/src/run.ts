@@ -1,4 +1,7 @@
-import type { HookContext } from "@reflexkit/hook-sdk";
+import { type Answer, type HookContext, tellUser } from "@reflexkit/hook-sdk";
+import { StoreError } from "@reflexkit/session-store";
+import { writerOf } from "./activity/log.ts";
+import { stateNotice } from "./notices.ts";
 import { createOpener, type Place, type Project } from "./project.ts";
 
 export type NodeFeatures = typeof import("./node.ts");
@@ -18,24 +21,51 @@ export interface Run {
   /** Rejects where there is no Node. */
   node(): Promise<NodeFeatures>;
   /** Inside the agent's process, throws if `node` was wanted, so that Node takes the event. Call it before any write. */
-  yieldToNode(): void;
+  yieldToNode(): Promise<void>;
+  /** Waits for work on the state. A decision stands whatever becomes of that, so a failure is only told to the user. */
+  withState<Result>(work: Promise<Result>): Promise<Result | undefined>;
+  /** Adds a line for the user. */
+  tell(line: string | undefined): void;
+  /** The lines so far, as answers. */
+  lines(): Extract<Answer, { kind: "tellUser" }>[];
 }
 
 const openByDefault = createOpener({ extend: () => ({}) });
 
-export async function startRun(options: GuardOptions, sessionId: string, context: HookContext): Promise<Run> {
+export const openProject = ({ open = openByDefault }: GuardOptions, place: Place): Promise<Project> => open(place);
+
+export function createRun(options: GuardOptions, project: Project, sessionId: string, context: HookContext): Run {
+  const lines: string[] = [];
+  const tell = (line: string | undefined) => void (line && lines.push(line));
   let missing: Error | undefined;
   const withoutNode = async () => {
     missing = new Error("This needs Node");
     throw missing;
   };
+  const withState: Run["withState"] = (work) =>
+    work.catch(async (error: unknown) => {
+      const fault = error instanceof StoreError ? error : new StoreError("io", `State was not saved: ${error}`);
+      tell(await stateNotice(project, sessionId, fault));
+      return undefined;
+    });
   return {
-    project: await (options.open ?? openByDefault)(context),
+    project,
     context,
     sessionId,
     node: options.node ?? withoutNode,
-    yieldToNode() {
-      if (missing && context.inProcess) throw missing;
+    async yieldToNode() {
+      if (!missing || !context.inProcess) return;
+      // Node reads the activity from disk, and reports a fault of the store itself.
+      await writerOf(project.store, sessionId)
+        .flush()
+        .catch(() => {});
+      throw missing;
     },
+    withState,
+    tell,
+    lines: () => lines.map(tellUser),
   };
 }
+
+export const startRun = async (options: GuardOptions, sessionId: string, context: HookContext): Promise<Run> =>
+  createRun(options, await openProject(options, context), sessionId, context);

@@ -1,31 +1,40 @@
 import type { Decision, Match, Workspace } from "@reflexkit/rule-engine";
-import type { Outcome } from "./call.ts";
+import type { Call, Outcome } from "./call.ts";
 import { oneLine, printable, shortPath } from "./text.ts";
 
-/** Why the call does not simply run. Claude reads it, and so does a user who is asked. */
-export function reasonFor(outcome: Outcome | undefined, { action, message, refusal }: Decision): string | undefined {
-  if (outcome === "asked") return printable(message);
+const NO_OTHER_WAY = "Do not try another way to the same effect.";
+
+/** Why the call does not simply run. The user reads a question, and the agent reads a refusal. */
+export function reasonFor(outcome: Outcome | undefined, decision: Decision, call: Call): string | undefined {
+  const { action, message, refusal } = decision;
+  if (outcome === "asked") return printable(`reflex asks before this call runs.\n${message}`);
   if (outcome === "paused") return `${message}\nPaused once. If this call is still right, repeat it and it will run.`;
   if (outcome !== "blocked") return undefined;
   if (refusal) return refusal;
-  return action === "ask"
-    ? `${message}\nThis needs the user's yes, which a skill's text cannot ask for. Run it with the Bash tool instead.`
-    : `${message}\nDo not try another way to the same effect. If the task needs it, tell the user.`;
+  if (action !== "ask") return `${message}\n${NO_OTHER_WAY} If the task needs it, tell the user.`;
+  return call.hook_event_name === "PreSkillShellCommand"
+    ? `${message}\nThis needs the user's approval, which a skill's text cannot ask for. Run it with the Bash tool instead.`
+    : `${message}\nThis needs the user's approval, and nobody can be asked here. ${NO_OTHER_WAY} Put it to the user in your reply.`;
 }
 
-/** The messages that join Claude's context when the call may run. */
+/** The messages that join the agent's context when the call may run. */
 export function contextFor(outcome: Outcome | undefined, { matches }: Decision): string[] {
   if (outcome === "blocked" || outcome === "paused") return [];
-  return matches.filter(({ action }) => outcome === "advised" || action === "proceed").map(({ message }) => message);
+  const advice = matches.filter(({ action }) => outcome === "advised" || action === "proceed");
+  return [...advice.map(({ message }) => message), ...(outcome === "asked" ? [IF_NOT_APPROVED] : [])];
 }
+
+const IF_NOT_APPROVED =
+  "reflex: This call needed the user's approval. If it did not run, the user refused or nobody can be asked here. " +
+  "In that case, do not try another way to the same effect, and tell the user.";
 
 const verbs: Partial<Record<Outcome, string>> = {
   blocked: "Blocked",
   paused: "Paused once",
-  asked: "Held for your answer",
+  asked: "Asked",
 };
 
-/** Which rule held the call, where it is defined and how to change it. A call that runs is not mentioned. */
+/** Which rule stopped the call, where it is defined and how to change it. A call that runs is not mentioned. */
 export function lineForUser(outcome: Outcome | undefined, decision: Decision, workspace: Workspace) {
   const verb = outcome && verbs[outcome];
   if (!verb) return undefined;

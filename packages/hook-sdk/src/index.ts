@@ -18,7 +18,7 @@ export type { Capabilities, FileStat, Files, HookContext, Host, HostName } from 
 export type { HandleOptions } from "./dispatch.ts";
 export { createHooks, type Hooks } from "./hooks.ts";
 export type { Decision, Outcome } from "./outcome.ts";
-export { isUserPrompt } from "./prompt.ts";
+export { isUserPrompt, taskNoticeOf } from "./prompt.ts";
 export type { ToolEvent } from "./protocol/events.ts";
 export type { EventName, HookInput } from "./protocol/inputs.ts";
 export { type HookOutput, toHookOutput } from "./protocol/output.ts";

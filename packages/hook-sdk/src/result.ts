@@ -6,6 +6,8 @@ export interface ToolResult {
   text: string;
   /** It is `undefined` when the host does not say, and for a command that is still running in the background. */
   succeeded: boolean | undefined;
+  /** The id of the background task in which the call goes on. */
+  task?: string;
 }
 
 interface FinishedCall {
@@ -22,7 +24,10 @@ export function resultOf(input: FinishedCall): ToolResult {
     texts.push(text);
     return text;
   });
-  return { text: texts.filter(Boolean).join("\n"), succeeded: hasSucceeded(input) };
+  const { backgroundTaskId, taskId } = Object(input.tool_response);
+  const task = input.tool_name === "Monitor" ? taskId : backgroundTaskId;
+  const text = texts.filter(Boolean).join("\n");
+  return typeof task === "string" ? { text, succeeded: undefined, task } : { text, succeeded: hasSucceeded(input) };
 }
 
 function hasSucceeded({ hook_event_name, tool_response }: FinishedCall): boolean | undefined {
@@ -30,7 +35,7 @@ function hasSucceeded({ hook_event_name, tool_response }: FinishedCall): boolean
   const response = isObject(tool_response) ? tool_response : {};
   // Claude Code interprets some exit codes other than 0, such as grep's 1, instead of reporting a failure.
   if (response.interrupted || response.returnCodeInterpretation || response.isError) return false;
-  return response.backgroundTaskId || response.exitCodeUnknown ? undefined : true;
+  return response.exitCodeUnknown ? undefined : true;
 }
 
 /** The fields of a response that carry the tool's output. For other tools, all do. */

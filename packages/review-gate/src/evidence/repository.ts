@@ -1,0 +1,110 @@
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { findCheckout, gitBytes, gitFields, realPath, statOf, within } from "@reflexkit/worktree";
+
+/** The project as a reviewer may see it. */
+export interface ProjectView {
+  /** The real path of the folder to which all names are relative. */
+  root: string;
+  /** Files are read from this commit instead of the disk. */
+  commit?: string;
+  /** Nothing but the diff is taken from the project's files. */
+  diffOnly: boolean;
+  mask(text: string): string;
+  /** A file's masked text, with as many lines as before, or undefined if the file must not be sent. */
+  redact(path: string, text: string): Promise<string | undefined>;
+}
+
+/** A line as git found it. Its text is not masked: it may guide a choice of lines, and must never be sent. */
+export interface Match {
+  name: string;
+  line: number;
+  text: string;
+}
+
+/** The files that git tracks, and the changed ones. Only `read` gives text that may be sent. */
+export interface Repository {
+  names(): Promise<ReadonlySet<string>>;
+  /** Whether a file's name alone allows it to be sent. */
+  allows(name: string): Promise<boolean>;
+  /** A file's masked lines, or undefined if it is untracked, withheld, a link, binary or too large. */
+  read(name: string): Promise<string[] | undefined>;
+  /** Runs `git grep` with these options in every checkout. */
+  grep(options: string[]): Promise<Match[]>;
+}
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+export function openRepository(project: ProjectView, changed: readonly string[]): Repository {
+  const { root, commit } = project;
+  const checkouts = commit ? [""] : checkoutsOf(root, changed);
+  const files = new Map<string, Promise<string[] | undefined>>();
+  let listing: Promise<Set<string>> | undefined;
+
+  function names(): Promise<Set<string>> {
+    listing ??= Promise.all(
+      checkouts.map(async (prefix) => (await trackedIn(join(root, prefix), commit)).map((name) => prefix + name)),
+    ).then((lists) => new Set([...lists.flat(), ...(commit ? [] : changed)]));
+    return listing;
+  }
+
+  async function load(name: string): Promise<string[] | undefined> {
+    if (!(await names()).has(name)) return undefined;
+    const path = join(root, name);
+    const bytes = await (commit ? gitBytes(root, ["cat-file", "blob", `${commit}:./${name}`]) : readPlainFile(path));
+    if (!bytes || bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return undefined;
+    const text = await project.redact(path, new TextDecoder().decode(bytes));
+    return text?.replace(/\r?\n$/, "").split(/\r?\n/);
+  }
+
+  return {
+    names,
+    allows: async (name) => (await project.redact(join(root, name), "")) !== undefined,
+    read(name) {
+      const lines = files.get(name) ?? load(name);
+      files.set(name, lines);
+      return lines;
+    },
+    grep: async (options) =>
+      (
+        await Promise.all(checkouts.map((prefix) => grepIn(root, prefix, [...options, ...(commit ? [commit] : [])])))
+      ).flat(),
+  };
+
+  async function grepIn(folder: string, prefix: string, options: string[]): Promise<Match[]> {
+    // The user's git settings could change the form of the output.
+    const format = ["-I", "-n", "-z", "--no-color", "--no-column", "--no-full-name", "--no-recurse-submodules"];
+    const output = await gitBytes(join(folder, prefix), ["grep", ...format, ...options, "--"]);
+    return Array.from(
+      output.toString().matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy),
+      ([, name = "", line, text = ""]) => ({
+        name: prefix + name.slice(commit ? commit.length + 1 : 0),
+        line: Number(line),
+        text,
+      }),
+    );
+  }
+}
+
+/** The root's own checkout as "", and as "folder/" each checkout below it that has a changed file. */
+function checkoutsOf(root: string, changed: readonly string[]): string[] {
+  const below = [...new Set(changed.map((name) => dirname(join(root, name))))].flatMap((folder) => {
+    const checkout = findCheckout(folder);
+    const name = checkout && within(root, checkout.root);
+    return name ? [`${name}/`] : [];
+  });
+  return [...(findCheckout(root) ? [""] : []), ...new Set(below)];
+}
+
+/** The mode of a plain file starts with 100, unlike that of a link or a submodule. */
+async function trackedIn(folder: string, commit: string | undefined): Promise<string[]> {
+  const entries = await gitFields(folder, commit ? ["ls-tree", "-r", "-z", commit] : ["ls-files", "--stage", "-z"]);
+  return entries.filter((entry) => entry.startsWith("100")).map((entry) => entry.slice(entry.indexOf("\t") + 1));
+}
+
+/** A tracked file, or a folder above it, may have been replaced with a link to something that is withheld. */
+async function readPlainFile(path: string): Promise<Buffer | undefined> {
+  const stat = statOf(path);
+  if (!stat?.isFile() || stat.size > MAX_FILE_BYTES || realPath(path) !== path) return undefined;
+  return readFile(path).catch(() => undefined);
+}

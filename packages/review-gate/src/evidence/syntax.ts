@@ -1,0 +1,55 @@
+// What can be told about source code in any language without parsing it.
+
+const NAME = /[\p{L}_][\p{L}\p{N}_]*/gu;
+const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$)|#(?:[\s#!]|$)|--\s|<!--)/;
+const STATEMENT = /^\s*(?:\W|(?:if|else|elif|for|foreach|while|switch|catch|return|throw|await|new|with|yield)\b)/;
+
+/** The ways in which languages declare a function or a type. Each pattern captures the name. */
+const DECLARATIONS = {
+  keyword:
+    /^[\w\s(),:]{0,60}?\b(?:function\*?|def|fn|func|fun|sub|class|struct|enum|interface|trait|type|module|macro_rules!)\s+(?:\([^()]*\)\s*|self\.)?([\p{L}_$][\p{L}\p{N}_$]*)/u,
+  assignedFunction:
+    /([\p{L}_$][\p{L}\p{N}_$]*)\s*(?::[^=]{1,80})?[=:]\s*(?:async\s*)?(?:function\b|(?:<[^=]*>)?\([^()]*\)[^=(]{0,80}=>|\($)/u,
+  signature: /^[^=(.]*?([\p{L}_$][\p{L}\p{N}_$]*)\s*(?:<[^()]*>)?\((?:[^;"']*\)[^;()]*\{|[^;()]*\{\s*\})\s*$/u,
+  typedSignature: /^\s*(?:[\w:<>,[\]?]+[\s*&]+)+(?:\w+::)?([\p{L}_][\p{L}\p{N}_]*)\([^;]*$/u,
+};
+const VARIABLE = /^(?:(?:export|pub|static|const|let|var|val|#define)\s+)+(\w+)|^(\w+)\s*(?::[^=]+)?=[^=]/;
+
+/** Longer lines are data or minified code. */
+export const MAX_CODE_LINE = 300;
+
+export const namesIn = (line: string): string[] => line.match(NAME) ?? [];
+
+export const isComment = (line: string): boolean => COMMENT.test(line);
+
+export const indentOf = (line: string): number => line.length - line.trimStart().length;
+
+/** The function or type that a line declares. */
+export function declaredBy(line: string): string | undefined {
+  if (line.length > MAX_CODE_LINE || STATEMENT.test(line.trimStart())) return undefined;
+  for (const pattern of Object.values(DECLARATIONS)) {
+    const name = pattern.exec(line)?.[1];
+    if (name) return name;
+  }
+  return undefined;
+}
+
+/** The function, type or top-level variable that a line defines. */
+export function definedBy(line: string): string | undefined {
+  const [, withKeyword, bare] = VARIABLE.exec(line.slice(0, MAX_CODE_LINE)) ?? [];
+  return declaredBy(line) ?? withKeyword ?? bare;
+}
+
+/** For each line, the index of the line that opens the definition around it, judged by indentation, or -1. */
+export function enclosingDefinitions(lines: readonly string[]): number[] {
+  const open: { index: number; indent: number }[] = [];
+  return lines.map((line, index) => {
+    const indent = indentOf(line);
+    // A line that starts with a bracket goes on with a signature, or opens its body.
+    const continues = !line.trim() || /^\s*[){]/.test(line) || isComment(line);
+    while (!continues && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
+    const around = open.at(-1)?.index ?? -1;
+    if (!continues && definedBy(line)) open.push({ index, indent });
+    return around;
+  });
+}

@@ -21,8 +21,8 @@ export interface Table<T> {
   /** Resolves to true for the one caller that removed the entry. */
   delete(key: string): Promise<boolean>;
   /**
-   * Lets `change` edit the entries as if no other process ran, and resolves to what it returns. It runs again after a
-   * conflict, so it must be synchronous and have no other effect.
+   * Lets `change` edit the entries as if no other process ran, and resolves to what it returns, which is not stored.
+   * It runs again after a conflict, so it must be synchronous and have no other effect.
    */
   update<Result>(change: (entries: Map<string, T>) => Result): Promise<Result>;
 }
@@ -53,6 +53,11 @@ export function createTable<T>(document: Document, now: () => number, options: T
       result = change(entries);
       if (typeof Object(result).then === "function") throw new TypeError("An update's callback must be synchronous.");
       const written = edits();
+      if (written.size === 0 && entries.size === keys.size && isOtherTable(result, entries)) {
+        throw new TypeError(
+          "A table's update stores no returned Map. Call set() and delete() on the one that it passes.",
+        );
+      }
 
       const next = live.filter((line) => {
         const key = keys.get(line);
@@ -79,6 +84,10 @@ export function createTable<T>(document: Document, now: () => number, options: T
     update,
   };
 }
+
+/** Such a result of a callback that edited nothing was meant to be stored, as the result of a value's update is. */
+const isOtherTable = (result: unknown, entries: Map<string, unknown>): boolean =>
+  result instanceof Map && JSON.stringify([...result]) !== JSON.stringify([...entries]);
 
 /** Returns a function that gives the entries set or edited in place since this call. */
 function watch<T>(entries: Map<string, T>): () => Map<string, T> {

@@ -109,3 +109,15 @@ test("two versions that cannot read each other's value each keep their own", asy
   }
   expect([await older.get(), await newer.get()]).toEqual([3, "xxx"]);
 });
+
+test("an update that returns new entries instead of editing them is refused, and one that returns a copy is not", async () => {
+  const table = setup().scope.table("table");
+  await table.set("old", 1);
+  await expect(table.update((entries) => new Map([...entries, ["new", 2]]))).rejects.toThrow("stores no returned Map");
+  const taken = await table.update((entries) => {
+    const copy = new Map(entries);
+    entries.clear();
+    return copy;
+  });
+  expect([[...taken], (await table.read()).size]).toEqual([[["old", 1]], 0]);
+});

@@ -1,11 +1,31 @@
 export type { Certainty, Effect, FetchEffect, PathEffect, RunEffect, ToolEffect } from "./effects/effect.ts";
 export { type FileStat, type Files, memoryFiles } from "./files.ts";
+export { type Attempt, attemptsIn, outcomeOf } from "./policy/attempts.ts";
 export { folderCache, type SettingsCache } from "./policy/cache.ts";
-export { type Call, type Decision, decide, type Match } from "./policy/decide.ts";
+export {
+  type Call,
+  type Decision,
+  decide,
+  decideTurn,
+  type Match,
+  type Ruling,
+  type TurnEvent,
+} from "./policy/decide.ts";
 export { createLoader, type LoaderOptions } from "./policy/loader.ts";
 export type { Policy, Source } from "./policy/policy.ts";
 export { isReadRejected } from "./policy/read-rejected.ts";
-export type { Action, Conditions, Example, Pack, Rule, RuleDefinition, RuleSource, Scope } from "./rules/rule.ts";
+export type { Facts, LastAttempt } from "./rules/facts.ts";
+export type {
+  Action,
+  Conditions,
+  Example,
+  Pack,
+  Requirement,
+  Rule,
+  RuleDefinition,
+  RuleSource,
+  Scope,
+} from "./rules/rule.ts";
 export { formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";
-export { type Environment, PROJECT_FILE, type Workspace } from "./workspace/workspace.ts";
+export { type Environment, PROJECT_FILE, readBranch, type Workspace } from "./workspace/workspace.ts";

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { listSchemas } from "./settings/language.ts";
+import { keySchemas } from "./settings/language.ts";
 import type { Sections } from "./settings/settings.ts";
 
 /** The JSON Schema of a settings file in its three shapes, with the caller's sections. */
 export function settingsJsonSchema(sections: Sections = {}): Record<string, unknown> {
-  const settings = z.partial(z.strictObject({ $schema: z.string(), ...listSchemas, ...sections }));
-  const schema = z.toJSONSchema(z.union([settings, listSchemas.rules]), {
+  const settings = z.partial(z.strictObject({ $schema: z.string(), ...keySchemas, ...sections }));
+  const schema = z.toJSONSchema(z.union([settings, keySchemas.rules]), {
     target: "draft-7",
     io: "input",
     reused: "ref",

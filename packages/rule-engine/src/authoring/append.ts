@@ -1,7 +1,7 @@
 import { applyEdits, createScanner, format, type Node } from "jsonc-parser";
 import { childOf, itemsOf, parseDocument } from "../settings/document.ts";
 import { formatProblem } from "../settings/problem.ts";
-import { holdsOnlyRules } from "../settings/read-settings.ts";
+import { hasOnlyRules } from "../settings/read-settings.ts";
 
 /**
  * A settings file's text with one more rule, or a list of them. Everything that was there stays as it was written.
@@ -9,7 +9,7 @@ import { holdsOnlyRules } from "../settings/read-settings.ts";
  */
 export function appendRule(fileText: string | undefined, ruleText: string): string {
   const draft = rootOf("rule", ruleText);
-  const given = draft && (holdsOnlyRules(draft) ? draft : childOf(draft, "rules"));
+  const given = draft && (hasOnlyRules(draft) ? draft : childOf(draft, "rules"));
   if (!given) throw new SyntaxError("There is no rule to add.");
   return itemsOf(given)
     .map((rule) => textOf(rule, ruleText))
@@ -22,7 +22,7 @@ function appendOne(text: string, rule: string): string {
   if (!root) return appendOne(`${text}${/[^\n\uFEFF]$/.test(text) ? layout.eol : ""}{}${layout.eol}`, rule);
   if (!root.children) throw new SyntaxError("The file holds neither settings nor rules.");
 
-  const rules = holdsOnlyRules(root) ? root : childOf(root, "rules");
+  const rules = hasOnlyRules(root) ? root : childOf(root, "rules");
   if (!rules) return appendOne(addChild(text, root, '"rules": []', layout), rule);
   if (rules.type === "array") return addChild(text, rules, layOut(rule, layout), layout);
 

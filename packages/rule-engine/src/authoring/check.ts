@@ -3,8 +3,8 @@ import type { Policy } from "../policy/policy.ts";
 import type { Rule } from "../rules/rule.ts";
 import { fileProblem, type Problem, quote } from "../settings/problem.ts";
 import { levelsOf, PROJECT_FILE } from "../workspace/workspace.ts";
-import { type Doubt, doubtsAbout } from "./doubts.ts";
 import { type ExampleResult, tryExamples } from "./examples.ts";
+import { lint, type Warning } from "./lint.ts";
 
 /** The policy's problems, and those too slow to look for at each call: examples, dead rules and misnamed files. */
 export async function checkPolicy(policy: Policy): Promise<Problem[]> {
@@ -15,22 +15,22 @@ export async function checkPolicy(policy: Policy): Promise<Problem[]> {
     if (source.scope === "built-in") continue;
     const { file, line, column } = source;
     const id = JSON.stringify([file, definition.name]);
-    const doubts = [...(names.has(id) ? [sameName(rule)] : []), ...doubtsAbout(definition)];
+    const warnings = [...(names.has(id) ? [sameName(rule)] : []), ...lint(definition)];
     names.add(id);
     const failed = (await tryExamples(rule, policy)).filter(({ passed }) => !passed).map(failedExample);
-    for (const doubt of [...doubts, ...failed]) {
-      problems.push({ file, line, column, ...doubt, rule: definition.name, off: "nothing", mayHideOptOut: false });
+    for (const warning of [...warnings, ...failed]) {
+      problems.push({ file, line, column, ...warning, rule: definition.name, off: "nothing", mayHideOptOut: false });
     }
   }
   return policy.draft ? problems : [...problems, ...(await misnamedFiles(policy))];
 }
 
-const sameName = ({ definition }: Rule): Doubt => ({
+const sameName = ({ definition }: Rule): Warning => ({
   cause: `An earlier rule is also named ${quote(definition.name)}.`,
   remedy: "Rename one.",
 });
 
-function failedExample({ example, expected }: ExampleResult): Doubt {
+function failedExample({ example, expected }: ExampleResult): Warning {
   return expected === "match"
     ? {
         cause: `The rule does not fire on its example ${quote(example)}.`,

@@ -1,7 +1,9 @@
-import type { ToolCall } from "../effects/effect.ts";
-import { decide } from "../policy/decide.ts";
+import { resolve } from "../paths/path.ts";
+import { type Call, decide, decideTurn, type Ruling, type TurnEvent } from "../policy/decide.ts";
 import type { Policy } from "../policy/policy.ts";
-import { type Example, listOf, type Rule, type Trigger } from "../rules/rule.ts";
+import type { Facts } from "../rules/facts.ts";
+import { type Example, type ExampleEvent, listOf, type Rule, TRIGGERS, type Trigger } from "../rules/rule.ts";
+import { ImaginedSession } from "./session.ts";
 
 export interface ExampleResult {
   readonly example: Example;
@@ -12,36 +14,80 @@ export interface ExampleResult {
 /** Tries each of a rule's examples on that rule alone, from the folder of its settings file. Nothing is run. */
 export async function tryExamples(rule: Rule, policy: Policy): Promise<ExampleResult[]> {
   const alone = { ...policy, rules: [rule] };
-  const cwd = `${policy.workspace.root}/${rule.folder}`;
+  const cwd = resolve(policy.workspace.root, rule.folder);
   const results: ExampleResult[] = [];
   for (const expected of ["match", "skip"] as const) {
     for (const example of listOf(rule.definition.examples?.[expected])) {
-      const calls = callsOf(example, listOf(rule.definition.on));
-      const decisions = await Promise.all(calls.map((call) => decide({ ...call, cwd }, alone)));
-      const fired = decisions.some(({ matches }) => matches.length > 0);
-      results.push({ example, expected, passed: fired === (expected === "match") });
+      const readings = typeof example === "string" ? readingsOf(example, listOf(rule.definition.on)) : [example];
+      const fired = await Promise.all(readings.map((reading) => fires(reading, alone, cwd)));
+      results.push({ example, expected, passed: fired.includes(true) === (expected === "match") });
     }
   }
   return results;
 }
 
-/** A text with a space in it is a command. One without is tried as each thing that the rule watches. */
-function callsOf(example: Example, watched: readonly Trigger[]): ToolCall[] {
-  if (typeof example === "string") {
-    return /\s/.test(example) ? [CALLS.bash(example)] : watched.map((trigger) => CALLS[trigger](example));
-  }
-  const { content, ...named } = example;
-  return Object.entries(named).map(([trigger, text]) => CALLS[trigger as Trigger](text, content));
+/** A text is tried as each thing that the rule watches, except that one with a space is no path, URL or tool name. */
+function readingsOf(text: string, watched: readonly Trigger[]): ExampleEvent[] {
+  const keyOf = (trigger: Trigger) =>
+    trigger === "prompt" || trigger === "stop" || !/\s/.test(text) ? trigger.replace("edit", "write") : "bash";
+  return watched.map((trigger) => ({ [keyOf(trigger)]: text }));
 }
 
-const write = (path: string, content = "") => ({ tool: "Write", input: { file_path: path, content } });
+async function fires(example: Exclude<Example, string>, policy: Policy, cwd: string): Promise<boolean> {
+  const session = new ImaginedSession(policy);
+  const judge = async (event: ExampleEvent, outcome?: "passed" | "failed") => {
+    const facts = { ...session.facts, ...imaginedDisk(event, example.branch) };
+    const rulings: Ruling[] = [];
+    for (const happening of happeningsIn(event, cwd)) {
+      if ("tool" in happening) {
+        const decision = await decide(happening, policy, facts);
+        if (outcome) await session.ran(happening, decision, outcome);
+        rulings.push(decision);
+      } else if (happening.on === "prompt" || !example.history || session.hasChangedInTurn) {
+        rulings.push(await decideTurn(happening, policy, facts));
+        if (happening.on === "prompt") session.prompted(happening.text);
+      }
+    }
+    for (const ruling of rulings) session.ruled(ruling);
+    return rulings.some(({ matches }) => matches.length > 0);
+  };
 
-const CALLS: Record<Trigger, (text: string, content?: string) => ToolCall> = {
-  bash: (command) => ({ tool: "Bash", input: { command } }),
-  read: (path) => ({ tool: "Read", input: { file_path: path } }),
-  write,
-  edit: write,
-  delete: (path) => CALLS.bash(`rm -r -- ${path.replace(/[^\w~/]/gu, "\\$&")}`),
-  fetch: (url) => ({ tool: "WebFetch", input: { url } }),
-  tool: (tool, content) => ({ tool, input: { content } }),
-};
+  for (const step of listOf(example.history)) {
+    if (typeof step === "string") await judge({ bash: step }, "passed");
+    else await judge(step, step.failed ? "failed" : "passed");
+  }
+  // An example that has only a history is about the end of that turn.
+  return judge(happeningsIn(example, cwd).length > 0 ? example : { stop: "" });
+}
+
+/** An example means the same in every checkout: there is no branch and no file but those that it gives. */
+function imaginedDisk({ old }: ExampleEvent, branch = ""): Facts {
+  const isThere = async () => old !== undefined;
+  return { branch: async () => branch, text: async () => old ?? "", exists: isThere, tracked: isThere };
+}
+
+function happeningsIn(event: ExampleEvent, cwd: string): (Call | TurnEvent)[] {
+  const { content, input } = event;
+  const call = (tool: string, fields: object) => ({ tool, input: { ...fields, ...input }, cwd });
+  const make = {
+    bash: (command: string) => call("Bash", { command }),
+    read: (path: string) => call("Read", { file_path: path }),
+    write: (path: string) => call("Write", { file_path: path, content: content ?? "" }),
+    delete: (path: string) => call("Bash", { command: `rm -r -- ${path.replace(/[^\w~/]/gu, "\\$&")}` }),
+    fetch: (url: string) => call("WebFetch", { url }),
+    tool: (name: string) => call(name, parametersIn(content)),
+    prompt: (text: string) => ({ on: "prompt" as const, text, cwd }),
+    stop: (text: string) => ({ on: "stop" as const, text, cwd }),
+  };
+  return TRIGGERS.flatMap((key) => (key === "edit" || event[key] === undefined ? [] : make[key](event[key])));
+}
+
+/** JSON stands for the input that it spells, so that the example is judged as a real call would be. */
+function parametersIn(content: string | undefined): object {
+  if (content === undefined) return {};
+  try {
+    return content.trimStart().startsWith("{") ? JSON.parse(content) : { content };
+  } catch {
+    return { content };
+  }
+}

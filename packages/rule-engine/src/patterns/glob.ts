@@ -1,3 +1,4 @@
+import { escapeRegex } from "../text.ts";
 import { parseRegex } from "./parse.ts";
 import { Regex } from "./regex.ts";
 import type { Budget } from "./run.ts";
@@ -46,7 +47,7 @@ export function translate(glob: string, character: string): string {
   return glob.replace(TOKEN, (token) => {
     if (token.startsWith("*")) return `${character}*`;
     if (token === "?") return character;
-    const literal = token.replace(/^\\(?=.)/s, "").replace(/[\\.^$*+?{}[\]()|]/g, "\\$&");
+    const literal = escapeRegex(token.replace(/^\\(?=.)/s, ""));
     // Brackets also match themselves, since web frameworks put them in file names: `app/[id]/page.tsx`.
     const set = /^\[./s.test(token) && token.replace(/^\[[!^]/, "[^/");
     return set && isValid(set) ? `(?:${set}|${literal})` : literal;

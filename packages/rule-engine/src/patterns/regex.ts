@@ -40,10 +40,21 @@ export class Regex {
   }
 
   search(text: string, budget: Budget): Captures | undefined {
-    if (this.lacksLiteral(text, budget)) return undefined;
+    for (const { captures } of this.searchAll(text, budget)) return captures;
+    return undefined;
+  }
+
+  /** Each match in turn. The search goes on from the end of a match's first line, so that a `.*` hides no later one. */
+  *searchAll(text: string, budget: Budget): Generator<{ start: number; captures: Captures }> {
+    if (this.lacksLiteral(text, budget)) return;
     this.part ??= this.compile(true, budget);
-    const slots = run(this.part, text, budget, () => true);
-    return slots && this.captures(text, slots);
+    for (let from = 0; from <= text.length; ) {
+      const slots = run(this.part, text, budget, () => true, from);
+      if (!slots) return;
+      const [start = 0, end = 0] = slots;
+      yield { start, captures: this.captures(text, slots) };
+      from = start + Math.max(1, text.slice(start, end).search(/\n|$/));
+    }
   }
 
   /** The platform's own search rules a long text out far sooner than running the pattern does. */

@@ -21,6 +21,7 @@ export function run(
   text: string,
   budget: Budget,
   accepts: (end: number) => boolean,
+  from = 0,
 ): number[] | undefined {
   const { backward, forks } = program;
   const wordsPerFork = (text.length >>> 5) + 1;
@@ -29,7 +30,7 @@ export function run(
   const looks = new Map<Program, Uint8Array>();
   const untried: { step: Step; position: number; saved: Saved | undefined }[] = [];
   let step: Step | undefined = program.start;
-  let position = backward ? text.length : 0;
+  let position = backward ? text.length : from;
   let saved: Saved | undefined;
 
   for (;;) {

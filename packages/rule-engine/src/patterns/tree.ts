@@ -31,10 +31,10 @@ export function sizeOf(tree: Tree): number {
 }
 
 /** The same pattern without its negative lookarounds. */
-export function withoutExceptions(tree: Tree): Tree {
+export function withoutNegativeLookarounds(tree: Tree): Tree {
   if (tree.kind === "look" && tree.negated) return { kind: "sequence", items: [] };
-  if ("items" in tree) return { ...tree, items: tree.items.map(withoutExceptions) };
-  return "item" in tree ? { ...tree, item: withoutExceptions(tree.item) } : tree;
+  if ("items" in tree) return { ...tree, items: tree.items.map(withoutNegativeLookarounds) };
+  return "item" in tree ? { ...tree, item: withoutNegativeLookarounds(tree.item) } : tree;
 }
 
 /** Texts of which every match holds one. An empty text among them rules nothing out. */

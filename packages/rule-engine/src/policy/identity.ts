@@ -1,5 +1,5 @@
 import type { Effect, ToolCall } from "../effects/effect.ts";
-import { hash } from "./hash.ts";
+import { hash } from "../text.ts";
 
 /** Inputs that say how a call is shown or waited for, not what it does. */
 const INCIDENTAL = new Set(["description", "timeout", "timeout_ms", "run_in_background"]);

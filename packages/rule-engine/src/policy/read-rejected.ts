@@ -1,19 +1,21 @@
 import type { PathEffect } from "../effects/effect.ts";
-import { builtInRules } from "../packs/index.ts";
 import { dirname, normalize, resolve } from "../paths/path.ts";
+import { BUILT_IN } from "../rules/built-in.ts";
+import { FactReader } from "../rules/facts.ts";
 import { findHits } from "../rules/find.ts";
 import { listOf, type Rule } from "../rules/rule.ts";
+import { escapeRegex } from "../text.ts";
 import { spell } from "../workspace/places.ts";
 import { enter, type Workspace } from "../workspace/workspace.ts";
 import type { Policy } from "./policy.ts";
 
 /**
- * Whether a `read` rule rejects this file. The `secrets` pack counts even where it is disabled. A caller that resolves
- * links itself saves a lookup with `followLinks: false`.
+ * Whether a `read` rule rejects this file. The `secrets` pack counts whole, even where it is disabled or has
+ * exceptions. A caller that resolves links itself saves a lookup with `followLinks: false`.
  */
 export async function isReadRejected(written: string, policy: Policy, { followLinks = true } = {}): Promise<boolean> {
   const { files } = policy;
-  const { rules, bases, literals, folders } = screenOf(policy);
+  const { rules, bases, literals, folders } = readRulesOf(policy);
   const path = resolve(policy.workspace.folder, written);
   // Seen from its own folder, a file in any worktree is named as in the project.
   const folder = dirname(path);
@@ -28,11 +30,12 @@ export async function isReadRejected(written: string, policy: Policy, { followLi
   if (!literals.test(spellings.join("\n").toUpperCase())) return false;
 
   const read: PathEffect = { kind: "read", path, real, certainty: "exact", recursive: false };
-  return findHits(rules, { tool: "Read", input: {} }, { effects: [read] }, workspace).length > 0;
+  const occasion = { on: "call", workspace, enter: async () => workspace, cwd: folder, effects: [read] } as const;
+  return (await findHits(rules, occasion, new FactReader({}, files))).length > 0;
 }
 
 /** What is kept between questions, since callers ask about thousands of files at once. */
-interface Screen {
+interface ReadRules {
   readonly rules: readonly Rule[];
   /** The folders that the rules' relative paths start from. */
   readonly bases: readonly string[];
@@ -41,19 +44,18 @@ interface Screen {
   readonly folders: Map<string, Promise<Workspace>>;
 }
 
-const screens = new WeakMap<Policy, Screen>();
+const prepared = new WeakMap<Policy, ReadRules>();
 
-function screenOf(policy: Policy): Screen {
-  const known = screens.get(policy);
+function readRulesOf(policy: Policy): ReadRules {
+  const known = prepared.get(policy);
   if (known) return known;
-  const own = policy.rules
-    .filter(({ source, definition }) => source.scope !== "built-in" && definition.action === "reject")
-    .filter(({ definition }) => listOf(definition.on).includes("read"))
+  const secrets = BUILT_IN.find(({ name }) => name === "secrets")?.rules ?? [];
+  const rules = [...secrets, ...policy.rules.filter(({ source }) => source.scope !== "built-in")]
+    .filter(({ definition }) => definition.action === "reject" && listOf(definition.on).includes("read"))
     .map((rule): Rule => ({ ...rule, definition: { ...rule.definition, on: ["read"] } }));
-  const rules = [...builtInRules((pack) => pack.name === "secrets"), ...own];
-  const escaped = rules.flatMap(({ literals }) => literals.map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")));
+  const escaped = rules.flatMap(({ literals }) => literals.map(escapeRegex));
   const bases = [...new Set(rules.map(({ folder }) => folder))];
-  const screen = { rules, bases, literals: new RegExp(escaped.join("|")), folders: new Map() };
-  screens.set(policy, screen);
-  return screen;
+  const made = { rules, bases, literals: new RegExp(escaped.join("|")), folders: new Map() };
+  prepared.set(policy, made);
+  return made;
 }

@@ -1,8 +1,8 @@
 import type { Files } from "../files.ts";
 import { fileProblem } from "../settings/problem.ts";
 import { noSettings, type Origin, type Sections, type Settings } from "../settings/settings.ts";
+import { hash } from "../text.ts";
 import type { SettingsCache } from "./cache.ts";
-import { hash } from "./hash.ts";
 
 const MAX_MEGABYTES = 4;
 /** Two writes this close can leave the same size and time, so a file as young as this is read again. */

@@ -3,15 +3,56 @@ import { basename } from "../paths/path.ts";
 import { wordGlob } from "../patterns/glob.ts";
 import type { Budget } from "../patterns/run.ts";
 import { equalOperands } from "../programs/synonyms.ts";
+import { listOf, type OneOrMore } from "./rule.ts";
+import type { Test } from "./test.ts";
 
 type WordTest = ReturnType<typeof wordGlob>;
 type RunTest = (run: RunEffect, budget: Budget) => boolean;
+
+export function commandTest(commands: OneOrMore<string>): Test {
+  const tests = listOf(commands).map(commandReader);
+  return ({ run }, { budget }) => run !== undefined && tests.some((test) => test(run, budget) !== undefined);
+}
+
+export function flagsTest(entries: OneOrMore<string>): Test {
+  const tests = listOf(entries).map(flagGroupTest);
+  return ({ run }, { budget }) => run !== undefined && tests.some((has) => has(run, budget));
+}
+
+/** Only the operands after the subcommands of `commands` are arguments. A glob that starts with `-` is for a flag. */
+export function argsTest(globs: OneOrMore<string>, commands: OneOrMore<string> = "*"): Test {
+  const readers = listOf(commands).map(commandReader);
+  const flags = listOf(globs).filter(isFlag).map(flagGroupTest);
+  const words = listOf(globs).flatMap((glob) => (isFlag(glob) ? [] : wordGlob(glob)));
+  return ({ run }, { budget }) =>
+    run !== undefined &&
+    (flags.some((has) => has(run, budget)) ||
+      readers.some((read) =>
+        run.operands.slice(read(run, budget) ?? Infinity).some((word) => words.some((test) => test(word, budget))),
+      ));
+}
+
+/** `CI` is met by any value of that variable, and `NODE_ENV=prod*` by some. */
+export function envTest(entries: OneOrMore<string>): Test {
+  const globs = listOf(entries).map((entry) => wordGlob(entry.includes("=") ? entry : `${entry}=*`));
+  return ({ run }, { budget }) =>
+    Object.entries(run?.env ?? {}).some((pair) => globs.some((test) => test(pair.join("="), budget)));
+}
+
+export function pipedToTest(commands: OneOrMore<string>): Test {
+  const tests = listOf(commands).map(commandReader);
+  return ({ run }, { effects, budget }) =>
+    (run?.pipedTo ?? []).some((index) => {
+      const next = effects[index];
+      return next?.kind === "run" && tests.some((test) => test(next, budget) !== undefined);
+    });
+}
 
 /**
  * Reads `git stash drop` as a program and its leading operands; flags among the words must be present anywhere.
  * The test gives the number of operands that the command takes up, or `undefined` for another command.
  */
-export function commandTest(command: string): (run: RunEffect, budget: Budget) => number | undefined {
+function commandReader(command: string): (run: RunEffect, budget: Budget) => number | undefined {
   const [program = "", ...words] = wordsOf(command);
   const isProgram = wordGlob(basename(program));
   // Most commands are for another program, and never need the rest compiled.
@@ -52,12 +93,12 @@ function leadingOperands(
 }
 
 /** One entry of `flags`: `--force`, `-rf`, `--context=prod*`, or several that must all be there, as in `-d -f`. */
-export function flagsTest(entry: string): RunTest {
+function flagGroupTest(entry: string): RunTest {
   const tests = wordsOf(entry.replace(/(?<=\S)\s+(?=[^\s-])/g, "=")).map(flagTest);
   return (run, budget) => tests.every((has) => has(run, budget));
 }
 
-export const isFlag = (word: string): boolean => word.length > 1 && word.startsWith("-");
+const isFlag = (word: string): boolean => word.length > 1 && word.startsWith("-");
 
 export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
 

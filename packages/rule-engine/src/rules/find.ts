@@ -1,52 +1,58 @@
-import type { Analysis, RunEffect, ToolCall } from "../effects/effect.ts";
+import type { RunEffect } from "../effects/effect.ts";
 import { literalFilter } from "../patterns/literals.ts";
 import { mayLeadThrough } from "../patterns/path-glob.ts";
-import type { Captures } from "../patterns/regex.ts";
 import { type Budget, CutShort, spend } from "../patterns/run.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { FactReader } from "./facts.ts";
 import { Matcher } from "./matcher.ts";
+import { unmetRequirements } from "./requirements.ts";
 import { listOf, type Rule, type Trigger } from "./rule.ts";
-import { type Subject, subjectsOf } from "./subjects.ts";
+import { type Occasion, type Subject, subjectsOf } from "./subjects.ts";
+import type { Context, Result } from "./test.ts";
 
 /** A second or two of matching. A usual call takes a few hundred steps. */
-const STEPS_PER_CALL = 100_000_000;
+export const newBudget = (): Budget => ({ steps: 100_000_000 });
 
 export interface Hit {
   readonly rule: Rule;
-  readonly matched: string;
-  /** Absent when the budget ended before the rule was decided. */
-  readonly captures: Captures | undefined;
+  readonly subject: Subject;
+  /** `undefined` when a fact could not be had. */
+  readonly result: Result;
+  /** A sentence for each requirement that is not met. */
+  readonly unmet?: readonly string[];
+  /** The budget ended before the rule was decided. */
+  readonly cutShort?: true;
 }
 
-/** Each rule that fires on the call, with the first effect that it fires on. */
-export function findHits(rules: readonly Rule[], call: ToolCall, analysis: Analysis, workspace: Workspace): Hit[] {
-  const budget: Budget = { steps: STEPS_PER_CALL };
+/** Each rule that fires, with the first effect that it fires on. */
+export async function findHits(rules: readonly Rule[], occasion: Occasion, facts: FactReader): Promise<Hit[]> {
+  const budget = newBudget();
   const groups = new Map<string, Partial<Record<Trigger, Group>>>();
-  const groupOf = (trigger: Trigger, folder: string): Group => {
-    const byTrigger = groups.get(folder) ?? {};
-    if (!groups.has(folder)) groups.set(folder, byTrigger);
-    byTrigger[trigger] ??= toGroup(subjectsOf(trigger, call, analysis, workspace, folder));
+  const groupOf = (trigger: Trigger, base: string): Group => {
+    const byTrigger = groups.get(base) ?? {};
+    if (!groups.has(base)) groups.set(base, byTrigger);
+    byTrigger[trigger] ??= toGroup(subjectsOf(trigger, occasion, base));
     return byTrigger[trigger];
   };
 
   const hits: Hit[] = [];
   for (const rule of rules) {
+    let subjects: readonly Subject[] = NONE;
     for (const trigger of listOf(rule.definition.on)) {
       const group = groupOf(trigger, rule.folder);
-      const hit = group.subjects.length > 0 && mayFire(rule, group) && firstHit(rule, group.subjects, budget);
-      if (!hit) continue;
-      hits.push(hit);
-      break;
+      if (group.subjects.length > 0 && mayFire(rule, group)) subjects = subjects.concat(group.subjects);
     }
+    const hit = subjects !== NONE && (await hitOf(rule, subjects, { ...occasion, budget, facts, base: rule.folder }));
+    if (hit) hits.push(hit);
   }
   return hits;
 }
 
+const NONE: readonly Subject[] = [];
 const matchers = new WeakMap<Rule, Matcher>();
 
 interface Group {
   readonly subjects: readonly Subject[];
-  readonly holds: (literal: string) => boolean;
+  readonly contains: (literal: string) => boolean;
   /** Each spelling, in upper case, of the folders whose contents the call reaches. */
   readonly folders: readonly string[];
 }
@@ -57,41 +63,57 @@ function toGroup(subjects: readonly Subject[]): Group {
   for (const subject of subjects) {
     for (const text of subject.texts) texts.add(text);
     for (const operand of subject.run?.operands ?? []) texts.add(operand);
-    for (const path of (subject.place && subject.paths?.()[0]?.anchored) || []) {
+    for (const path of (subject.file && subject.paths?.()[0]?.anchored) || []) {
       texts.add(path);
       if (subject.coversContents) folders.add(path.toUpperCase());
     }
   }
-  return { subjects, holds: literalFilter([...texts].join("\n")), folders: [...folders] };
+  return { subjects, contains: literalFilter([...texts].join("\n")), folders: [...folders] };
 }
 
-function mayFire({ literals, starts }: Rule, { holds, folders }: Group): boolean {
-  return literals.some(holds) || folders.some((folder) => starts.some((start) => mayLeadThrough(start, folder)));
+function mayFire({ literals, starts }: Rule, { contains, folders }: Group): boolean {
+  return literals.some(contains) || folders.some((folder) => starts.some((start) => mayLeadThrough(start, folder)));
 }
 
-function firstHit(rule: Rule, subjects: readonly Subject[], budget: Budget): Hit | undefined {
-  const matcher = matchers.get(rule) ?? new Matcher(rule.definition);
+async function hitOf(rule: Rule, subjects: readonly Subject[], context: Context): Promise<Hit | undefined> {
+  const { name, when, once, requires } = rule.definition;
+  const matcher = matchers.get(rule) ?? new Matcher({ ...rule.definition, ...when });
   matchers.set(rule, matcher);
   try {
-    const found = firstUnexcused(matcher, subjects, budget);
-    return found && { rule, matched: found.subject.texts[0] ?? "", captures: found.captures };
+    const found = await context.facts.settle(() => unexcused(matcher, subjects, context));
+    if (found.length === 0 || (once && (await context.facts.get("hasFired", name)))) return undefined;
+    for (const { subject, result } of [
+      ...found.filter(({ result }) => result),
+      ...found.filter(({ result }) => !result),
+    ]) {
+      if (!requires) return { rule, subject, result };
+      // The commands in a line are judged each in its place, after those that come before it.
+      if (subject.isWholeLine && found.some((other) => other.subject.run)) continue;
+      const unmet = await unmetRequirements(requires, subject, context);
+      if (unmet.length > 0) return { rule, subject, result, unmet };
+    }
+    return undefined;
   } catch (error) {
     if (!(error instanceof CutShort)) throw error;
-    return { rule, matched: subjects[0]?.texts[0] ?? "", captures: undefined };
+    return subjects[0] && { rule, subject: subjects[0], result: true, cutShort: true };
   }
 }
 
-function firstUnexcused(matcher: Matcher, subjects: readonly Subject[], budget: Budget) {
-  const standing: { subject: Subject; captures: Captures }[] = [];
+function unexcused(matcher: Matcher, subjects: readonly Subject[], context: Context) {
+  const { wanted } = context.facts;
+  const standing: Pick<Hit, "subject" | "result">[] = [];
   const excused: RunEffect[] = [];
   for (const subject of subjects) {
-    const captures = (matcher.readsText || !subject.isWholeLine) && matcher.match(subject, budget);
-    if (!captures) continue;
-    if (!matcher.hasExceptions) return { subject, captures };
-    if (!matcher.excuses(subject, budget)) standing.push({ subject, captures });
+    const before = wanted.length;
+    const result = (matcher.readsText || !subject.isWholeLine) && matcher.match(subject, context);
+    if (result === false) continue;
+    const isExcused = matcher.excuses(subject, context);
+    // The cheapest fact comes first, and may make the others needless.
+    wanted.splice(isExcused ? before : before + 1);
+    if (!isExcused) standing.push({ subject, result });
     else if (subject.run && matcher.readsText) excused.push(subject.run);
   }
-  return standing.find(({ subject }) => !excused.some((run) => encloses(subject, run, budget)));
+  return standing.filter(({ subject }) => !excused.some((run) => encloses(subject, run, context.budget)));
 }
 
 /** Text that matches in an excused command also matches in the whole line, and in a wrapper such as `sudo`. */

@@ -1,48 +1,62 @@
-import type { Analysis, Effect, PathEffect, RunEffect, ToolCall } from "../effects/effect.ts";
-import { resolve } from "../paths/path.ts";
+import type { Effect, PathEffect, RunEffect } from "../effects/effect.ts";
+import { dirname, resolve } from "../paths/path.ts";
 import type { Spellings } from "../patterns/path-glob.ts";
-import { placeOf, spell } from "../workspace/places.ts";
+import { type Place, placeOf, spell } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Place, Trigger } from "./rule.ts";
+import { inputTexts } from "./parameters.ts";
+import type { Trigger } from "./rule.ts";
 
-/** An effect in the forms that conditions test. What does not apply to its kind is absent. */
+/** What is being decided: a tool call with its effects, a prompt, or the end of a turn. */
+export interface Occasion {
+  readonly on: "call" | "prompt" | "stop";
+  readonly workspace: Workspace;
+  /** The workspace as seen from another folder, which may lie in another worktree. */
+  readonly enter: (folder: string) => Promise<Workspace>;
+  readonly cwd: string;
+  readonly effects: readonly Effect[];
+  readonly input?: unknown;
+  /** The whole text of a shell call, the prompt, or the agent's last message. */
+  readonly text?: string | undefined;
+}
+
+/** One effect in the forms that conditions test. What does not apply to its kind is absent. */
 export interface Subject {
   /** What `pattern` is tried on. The first is shown to people. */
   readonly texts: readonly string[];
+  /** The folder whose checkout it concerns. */
+  readonly folder: string;
+  readonly effect?: Effect;
   /** The raw text of a shell call, as against one command in it. */
   readonly isWholeLine?: boolean;
   readonly run?: RunEffect;
+  readonly file?: PathEffect;
   readonly paths?: () => readonly Spellings[];
   readonly place?: Place;
-  readonly recursive?: boolean;
   /** Whether a rule on a path below this one applies as well. */
   readonly coversContents?: boolean;
-  readonly content?: () => string | undefined;
+  /** What `content` is searched in, for anything but a file. */
+  readonly contents?: () => readonly string[];
   readonly host?: string | undefined;
 }
 
-/** What one value of `on` watches in a call. Paths are also spelled from `folder`, where a nested settings file lies. */
-export function subjectsOf(
-  trigger: Trigger,
-  call: ToolCall,
-  analysis: Analysis,
-  workspace: Workspace,
-  folder: string,
-): Subject[] {
-  const subjects = analysis.effects.flatMap((effect): Subject | Subject[] => {
-    if (!WATCHED[trigger].includes(effect.kind)) return [];
-    if (effect.kind === "run") return runSubject(effect, workspace, folder);
-    if (effect.kind === "fetch") return { texts: [effect.url], host: hostOf(effect.url) };
-    if (effect.kind === "tool") return { texts: [effect.tool], content: once(() => textsIn(call.input).join("\n")) };
-    return pathSubjects(effect, workspace, folder);
+/** What one value of `on` watches. Paths are also spelled from `base`, where a nested settings file lies. */
+export function subjectsOf(trigger: Trigger, occasion: Occasion, base: string): Subject[] {
+  const { on, workspace, cwd: folder, effects, input, text } = occasion;
+  const whole = text === undefined ? [] : [{ texts: [text], folder, contents: () => [text] }];
+  if (on !== "call") return on === trigger ? whole : [];
+
+  const subjects = effects.flatMap((effect): Subject | Subject[] => {
+    if (!WATCHED[trigger]?.includes(effect.kind)) return [];
+    if (effect.kind === "run") return runSubject(effect, workspace, base);
+    if (effect.kind === "fetch") return { texts: [effect.url], folder, effect, host: hostOf(effect.url) };
+    if (effect.kind === "tool")
+      return { texts: [effect.tool], folder, effect, contents: once(() => inputTexts(input)) };
+    return pathSubjects(effect, workspace, base);
   });
-  const { command } = analysis;
-  return trigger === "bash" && command !== undefined
-    ? [{ texts: [command], isWholeLine: true, content: () => command }, ...subjects]
-    : subjects;
+  return trigger === "bash" ? [...whole.map((line) => ({ ...line, isWholeLine: true })), ...subjects] : subjects;
 }
 
-const WATCHED: Record<Trigger, Effect["kind"][]> = {
+const WATCHED: Partial<Record<Trigger, Effect["kind"][]>> = {
   read: ["read"],
   edit: ["write", "delete"],
   write: ["write", "delete"],
@@ -52,31 +66,33 @@ const WATCHED: Record<Trigger, Effect["kind"][]> = {
   tool: ["tool"],
 };
 
-function runSubject(run: RunEffect, workspace: Workspace, folder: string): Subject {
+function runSubject(run: RunEffect, workspace: Workspace, base: string): Subject {
   const { program, argv, operands } = run;
   // `git -C api commit` is also `git commit`.
   const subcommand = Math.max(1, argv.indexOf(operands[0] ?? "", 1));
   const plain = [program, ...argv.slice(1)].join(" ");
   return {
     texts: [...new Set([plain, run.source, [program, ...argv.slice(subcommand)].join(" ")])],
+    folder: run.cwd,
+    effect: run,
     run,
-    paths: once(() => operands.map((word) => spell(resolve(run.cwd, word), workspace, folder))),
-    content: once(() => [argv.slice(1).join(" "), run.stdin ?? ""].join("\n")),
+    paths: once(() => operands.map((word) => spell(resolve(run.cwd, word), workspace, base))),
+    contents: once(() => [[argv.slice(1).join(" "), run.stdin ?? ""].join("\n")]),
   };
 }
 
 /** A link and its target are judged apart, so that an exception for one name does not excuse the other. */
-function pathSubjects(effect: PathEffect, workspace: Workspace, folder: string): Subject[] {
-  const { kind, path, real, recursive, content } = effect;
-  const place = placeOf(effect, workspace);
+function pathSubjects(file: PathEffect, workspace: Workspace, base: string): Subject[] {
+  const { kind, path, real, recursive } = file;
+  const place = placeOf(file, workspace);
   // A search of the whole project, or a copy into it, is not aimed at any one folder.
   const coversContents = recursive && (kind === "delete" || !["root", "home", "project", "above"].includes(place));
   // What lies an unknown way below a folder may lie right in it.
   return [...new Set([path, real, real.replace("/…/", "/")])].map((name) => {
-    const spellings = spell(name, workspace, folder);
+    const spellings = spell(name, workspace, base);
     const relatives = spellings.anchored.filter((form) => form.startsWith("./")).map((form) => form.slice(2));
     const texts = [...new Set([name, ...relatives])];
-    return { texts, paths: () => [spellings], place, recursive, coversContents, content: () => content };
+    return { texts, folder: dirname(real), effect: file, file, paths: () => [spellings], place, coversContents };
   });
 }
 
@@ -86,14 +102,6 @@ function hostOf(url: string): string | undefined {
     .slice(authority.lastIndexOf("@") + 1)
     .replace(/\.?(?::\d*)?$/, "")
     .toLowerCase();
-}
-
-function textsIn(input: unknown): string[] {
-  const values = [input];
-  for (const value of values) {
-    if (typeof value === "object" && value !== null) for (const inner of Object.values(value)) values.push(inner);
-  }
-  return values.filter((value) => typeof value === "string");
 }
 
 function once<Value>(make: () => Value): () => Value {

@@ -1,8 +1,9 @@
 import type { Node } from "jsonc-parser";
+import type { core } from "zod/mini";
+import { prefilterOf } from "../rules/prefilter.ts";
 import { TRIGGERS } from "../rules/rule.ts";
 import { childOf, type Document, entriesOf, itemsOf, parseDocument } from "./document.ts";
-import { listSchemas, ruleSchema } from "./language.ts";
-import { prefilterOf } from "./prefilter.ts";
+import { BUILT_IN_NAMES, exceptionsSchema, keySchemas, ruleSchema, toolSchema } from "./language.ts";
 import { fileProblem, type Problem } from "./problem.ts";
 import { noSettings, type Origin, type Sections, type Settings } from "./settings.ts";
 import { spellingOf } from "./spelling.ts";
@@ -10,9 +11,11 @@ import { type Fault, knownEntries, validate } from "./validate.ts";
 
 const MAX_RULES = 5000;
 const MAX_PROBLEMS = 200;
-const OWN_KEYS = ["$schema", ...Object.keys(listSchemas)];
+const OWN_KEYS = ["$schema", ...Object.keys(keySchemas)];
 /** The section in which a project can refuse to have its code sent out. */
 const OPT_OUT_SECTION = "review";
+
+const HARMLESS = { off: "nothing", mayHideOptOut: false } as const;
 
 interface Reading {
   readonly origin: Origin;
@@ -27,10 +30,10 @@ export function readSettings(text: string, origin: Origin, sections: Sections = 
   if ("cause" in document) return noSettings(document);
   const { root } = document;
   if (!root) return noSettings();
-  if (!root.children) return off("It holds neither settings nor rules.", 'Write { "rules": [ ] }.');
+  if (!root.children) return off("It contains neither settings nor rules.", 'Write { "rules": [ ] }.');
 
   const reading = { origin, document, settings: noSettings() };
-  const rules = holdsOnlyRules(root) ? itemsOf(root) : readKeys(root, sections, reading);
+  const rules = hasOnlyRules(root) ? itemsOf(root) : readKeys(root, sections, reading);
   if (rules.length > MAX_RULES) return off(`It has more than ${MAX_RULES} rules.`, "Merge or remove some.");
   for (const rule of rules) readRule(rule, reading);
 
@@ -43,7 +46,7 @@ export function readSettings(text: string, origin: Origin, sections: Sections = 
 }
 
 /** Whether the file is a bare list or a single rule. */
-export function holdsOnlyRules(root: Node): boolean {
+export function hasOnlyRules(root: Node): boolean {
   if (root.type === "array") return true;
   const keys = entriesOf(root).map(({ key }) => key);
   const ruleKeys = keys.filter((key) => spellingOf(key, Object.keys(ruleSchema.shape)));
@@ -66,13 +69,31 @@ function readKeys(root: Node, sections: Sections, reading: Reading): Node[] {
       report(faults, { section: key, off: "section", mayHideOptOut: key === OPT_OUT_SECTION }, reading);
     } else if (key === "disable" || key === "enable" || key === "wrappers") {
       for (const item of itemsOf(node)) {
-        const { value, faults } = validate(item, listSchemas[key].def.element, key);
+        const { value, faults } = validate(item, keySchemas[key].def.element, key);
         if (value !== undefined) reading.settings[key].push(value);
-        report(faults, { off: "nothing", mayHideOptOut: false }, reading);
+        report(faults, HARMLESS, reading);
       }
+    } else if (key === "except") {
+      Object.assign(reading.settings.except, readEntries(key, node, exceptionsSchema, reading, BUILT_IN_NAMES));
+    } else if (key === "tools") {
+      Object.assign(reading.settings.tools, readEntries(key, node, toolSchema, reading));
     }
   }
   return entries.flatMap(([key, node]) => (key === "rules" ? itemsOf(node) : []));
+}
+
+/** The valid entries of an object whose keys are names. Each is valid or not by itself. */
+function readEntries(key: string, node: Node, schema: core.$ZodType, reading: Reading, names?: readonly string[]) {
+  const faults = node.type === "object" ? [] : validate(node, keySchemas.tools, key).faults;
+  const entries = knownEntries(node, names ?? entriesOf(node).map((entry) => entry.key), faults).flatMap(
+    ([name, item]) => {
+      const result = validate(item, schema, name);
+      faults.push(...result.faults);
+      return result.value === undefined ? [] : [[name, result.value]];
+    },
+  );
+  report(faults, HARMLESS, reading);
+  return Object.fromEntries(entries);
 }
 
 function readRule(node: Node, reading: Reading): void {

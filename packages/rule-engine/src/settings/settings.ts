@@ -1,5 +1,6 @@
 import type { core } from "zod/mini";
-import type { Rule, Scope } from "../rules/rule.ts";
+import type { ToolMapping } from "../effects/effect.ts";
+import type { Conditions, Rule, Scope } from "../rules/rule.ts";
 import type { Problem } from "./problem.ts";
 
 /** Further top-level keys of a settings file, each with its zod schema. Their values must be plain JSON. */
@@ -19,10 +20,13 @@ export interface Settings {
   readonly disable: string[];
   readonly enable: string[];
   readonly wrappers: string[];
+  /** Exceptions to built-in rules, by the name of a rule or a pack. */
+  readonly except: Record<string, readonly Conditions[]>;
+  readonly tools: Record<string, ToolMapping>;
   readonly sections: Record<string, unknown>;
   readonly problems: Problem[];
 }
 
 export function noSettings(...problems: Problem[]): Settings {
-  return { rules: [], disable: [], enable: [], wrappers: [], sections: {}, problems };
+  return { rules: [], disable: [], enable: [], wrappers: [], except: {}, tools: {}, sections: {}, problems };
 }

@@ -26,6 +26,10 @@ const SYNONYMS = new Map(
     unless: "except exclude",
     message: "reason",
     on: "event",
+    when: "if",
+    requires: "require needs",
+    parameters: "params input",
+    cwd: "folder dir",
   }).flatMap(([ours, theirs]) => theirs.split(" ").map((word) => [word, ours] as const)),
 );
 

@@ -1,5 +1,6 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import { type core, globalRegistry, safeParse } from "zod/mini";
+import { isSessionKey } from "../rules/conditions.ts";
 import { childOf, entriesOf, itemsOf } from "./document.ts";
 import { type Problem, quote } from "./problem.ts";
 import { respell, spellingOf } from "./spelling.ts";
@@ -27,13 +28,16 @@ export function validate<Schema extends core.$ZodType>(
   return { value: faults.length === 0 ? result.data : undefined, faults };
 }
 
+const underWhen = (key: string) => ({ remedy: `Put it under "when", as in "when": { ${quote(key)}: … }.` });
+
 /** The entries of an object under their right spellings. Unknown and repeated keys are faults; nulls are left out. */
 export function knownEntries(node: Node, known: readonly string[], faults: Fault[]): [string, Node][] {
   const seen = new Set<string>();
   return entriesOf(node).flatMap(({ key: written, keyNode, value }): [string, Node][] => {
     const key = spellingOf(written, known);
     if (key === undefined) {
-      faults.push({ node: keyNode, cause: `${quote(written)} is not a known key.`, ...respell(written, known) });
+      const remedy = known.includes("when") && isSessionKey(written) ? underWhen(written) : respell(written, known);
+      faults.push({ node: keyNode, cause: `${quote(written)} is not a known key.`, ...remedy });
       return [];
     }
     if (seen.has(key)) faults.push({ node: keyNode, cause: `${quote(key)} is given twice.`, remedy: "Merge the two." });

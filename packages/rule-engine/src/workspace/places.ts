@@ -1,8 +1,11 @@
 import type { PathEffect } from "../effects/effect.ts";
 import { dirname, relative, resolve } from "../paths/path.ts";
 import type { Spellings } from "../patterns/path-glob.ts";
-import type { Place } from "../rules/rule.ts";
 import type { Workspace } from "./workspace.ts";
+
+export const PLACES = ["root", "home", "project", "above", "inside", "temp", "outside", "unknown"] as const;
+/** Where a path lies. `above` is a folder that contains the home folder or the project. */
+export type Place = (typeof PLACES)[number];
 
 /** Where Claude Code makes its worktrees. */
 const WORKTREES = ".claude/worktrees/";
@@ -27,6 +30,9 @@ export function placeOf({ real, contents }: PathEffect, workspace: Workspace): P
   if (inProject > 0) return "inside";
   return inTemp > inHome ? "temp" : "outside";
 }
+
+export const isInProject = (path: string, { roots, caseSensitive }: Workspace): boolean =>
+  roots.some((root) => relative(root, path, caseSensitive) !== undefined);
 
 /** The ways to write a path. `folder` leads from the root to one more place that relative paths start from. */
 export function spell(path: string, { roots, anchors, caseSensitive }: Workspace, folder: string): Spellings {

@@ -109,14 +109,26 @@ const SYSTEM_TEMP = ["/tmp", "/var/tmp", "/var/folders"]
   .flatMap((path) => [path, `/private${path}`])
   .concat("/dev/shm");
 
-type Checkout = Pick<Workspace, "root" | "main" | "repository">;
+type Checkout = Pick<Workspace, "root" | "main" | "repository"> & { readonly gitFolder: string };
+
+/**
+ * The branch that is checked out around a folder: `""` outside git and on a detached HEAD, and `undefined` when only
+ * git can tell, as in a repository that keeps its refs in a reftable.
+ */
+export async function readBranch(files: Files, folder: string): Promise<string | undefined> {
+  const checkout = await findCheckout(files, ancestors(folder));
+  if (!checkout) return "";
+  const head = (await files.read(resolve(checkout.gitFolder, "HEAD")).catch(() => undefined))?.trim();
+  if (head === undefined || head.endsWith("/.invalid")) return undefined;
+  return /^ref:\s*refs\/heads\/(.+)/.exec(head)?.[1] ?? "";
+}
 
 async function findCheckout(files: Files, folders: string[]): Promise<Checkout | undefined> {
   const marks = await Promise.all(folders.map((folder) => stat(files, resolve(folder, ".git"))));
   const nearest = marks.findIndex(Boolean);
   const root = folders[nearest];
   if (root === undefined) return undefined;
-  if (marks[nearest]?.kind !== "file") return { root, main: root, repository: root };
+  if (marks[nearest]?.kind !== "file") return { root, main: root, repository: root, gitFolder: resolve(root, ".git") };
 
   const read = async (path: string) => (await files.read(path).catch(() => undefined))?.trim();
   const gitFolder = resolve(root, (await read(resolve(root, ".git")))?.replace(/^gitdir:\s*/, "") ?? "");
@@ -125,7 +137,7 @@ async function findCheckout(files: Files, folders: string[]): Promise<Checkout |
   // The git folder of a submodule or a bare repository has no checkout around it.
   const hasMain = Boolean(common) && basename(shared) === ".git";
   const repository = (await realPath(files, hasMain ? dirname(shared) : shared)) ?? root;
-  return { root, main: hasMain ? repository : root, repository };
+  return { root, main: hasMain ? repository : root, repository, gitFolder };
 }
 
 async function outermostWithSettings(files: Files, folders: string[]): Promise<string | undefined> {

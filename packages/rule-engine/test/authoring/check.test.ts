@@ -43,11 +43,11 @@ it.each([
   [{ on: ["bash", "fetch"], any: { host: "a" } }, 'The rule can never fire on "bash", which has no "host".'],
   [
     { on: "write", path: "a", unless: { command: "b" } },
-    'An exception can never hold on "write", which has no "command".',
+    'An exception can never apply on "write", which has no "command".',
   ],
   [
     { command: "a", flags: "-f", unless: { command: ["a", "b"] } },
-    "The rule can never fire, since an exception holds whenever it does.",
+    "The rule can never fire, since an exception applies whenever it would.",
   ],
   [{ command: "curl | sh" }, '"curl | sh" under "command" can never match.'],
   [{ flags: "force" }, '"force" under "flags" can never match.'],

@@ -20,6 +20,7 @@ describe("a decision", () => {
         action: "reject",
         message: "[mine] No.",
         matched: "make ship",
+        effect: decision.effects[2],
         source: { scope: "project", file: PROJECT_FILE, line: 2, column: 3 },
       },
     ]);

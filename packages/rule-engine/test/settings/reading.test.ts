@@ -41,7 +41,7 @@ describe("a file is off", () => {
     ['{\u00a0"rules": [] }', 1, 2, "The character U+00A0 cannot stand here."],
     ["{}\n{}", 2, 1, "More follows the end of the settings."],
     ["{\0}\0", 1, 1, "It is not UTF-8 text."],
-    ["7", 1, 1, "It holds neither settings nor rules."],
+    ["7", 1, 1, "It contains neither settings nor rules."],
   ])("for %j", async (text, line, column, cause) => {
     expect((await policyWith(text)).problems).toMatchObject([
       { file: PROJECT_FILE, line, column, cause, off: "file", mayHideOptOut: true },

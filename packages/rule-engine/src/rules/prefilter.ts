@@ -5,8 +5,8 @@ import { pathGlobs } from "../patterns/path-glob.ts";
 import { Regex } from "../patterns/regex.ts";
 import { literalsOf, mostTelling } from "../patterns/tree.ts";
 import { mayBeAbsent } from "../programs/synonyms.ts";
-import { wordsOf } from "../rules/command.ts";
-import { type Conditions, listOf, type Rule, type RuleDefinition } from "../rules/rule.ts";
+import { wordsOf } from "./command.ts";
+import { type Conditions, listOf, type Rule, type RuleDefinition } from "./rule.ts";
 
 /** What lets a call pass most rules by without compiling them. */
 export function prefilterOf(definition: RuleDefinition): Pick<Rule, "literals" | "starts"> {

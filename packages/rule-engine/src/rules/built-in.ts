@@ -1,0 +1,18 @@
+// The build replaces this module with its value, since working out the prefilters takes several milliseconds.
+import { packs } from "../packs/index.ts";
+import { prefilterOf } from "./prefilter.ts";
+import type { Rule } from "./rule.ts";
+
+/** The packs in the form that calls are matched against. */
+export const BUILT_IN: readonly { name: string; onByDefault: boolean; rules: readonly Rule[] }[] = packs.map(
+  ({ name, onByDefault, rules }) => ({
+    name,
+    onByDefault,
+    rules: rules.map((definition) => ({
+      definition,
+      source: { scope: "built-in" },
+      folder: "",
+      ...prefilterOf(definition),
+    })),
+  }),
+);

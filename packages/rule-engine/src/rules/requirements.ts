@@ -1,0 +1,123 @@
+import type { Effect } from "../effects/effect.ts";
+import { relative } from "../paths/path.ts";
+import { hash } from "../text.ts";
+import { isInProject } from "../workspace/places.ts";
+import { Matcher } from "./matcher.ts";
+import { changedPaths, changedTest, pathFilter } from "./paths.ts";
+import { type Conditions, listOf, type OneOrMore, type Requirement, type Trigger } from "./rule.ts";
+import { type Subject, subjectsOf } from "./subjects.ts";
+import type { Context } from "./test.ts";
+
+/** A call that a requirement asks for. */
+export interface RequiredCall {
+  /** The same for every rule that asks for this call. */
+  readonly key: string;
+  readonly on: Trigger;
+  readonly conditions: Conditions;
+  /** Whether a change to the project's files makes it due again. */
+  readonly expires: boolean;
+}
+
+export function requiredCalls(requirement: Requirement, base: string): RequiredCall[] {
+  const { since, anytime, changed, read, tool, ...run } = requirement;
+  const call = (on: Trigger, conditions: Conditions, expires: boolean) => [
+    { key: hash(JSON.stringify([on, conditions, base, expires])), on, conditions, expires },
+  ];
+  const unless = [...listOf(run.unless), { flags: ["--help", "--version"] }];
+  return [
+    ...(run.command ? call("bash", { ...run, unless }, !anytime) : []),
+    ...(read ? call("read", { path: read }, false) : []),
+    ...(tool ? call("tool", { pattern: tool }, since !== undefined) : []),
+  ];
+}
+
+/** The effects of the call being decided that are the required call, each with the root of its checkout. */
+export async function findRequired({ on, conditions }: RequiredCall, context: Context) {
+  const matcher = new Matcher(conditions, true);
+  const found: { index: number; root: string }[] = [];
+  for (const subject of subjectsOf(on, context, context.base)) {
+    const { effect, run } = subject;
+    if (!effect || !(await context.facts.settle(() => matcher.matchUnexcused(subject, context)))) continue;
+    const workspace = await workspaceOf(subject, context);
+    // The tests of another project say nothing about this one.
+    const isElsewhere = run && !run.remote && !run.cwd.includes("…") && !isInProject(run.cwd, workspace);
+    if (!isElsewhere) found.push({ index: context.effects.indexOf(effect), root: workspace.root });
+  }
+  return found;
+}
+
+/** A sentence for each requirement that is not met at the point of the call where `subject` happens. */
+export async function unmetRequirements(all: OneOrMore<Requirement>, subject: Subject, context: Context) {
+  const unmet: string[] = [];
+  for (const requirement of listOf(all)) {
+    const { changed } = requirement;
+    for (const call of requiredCalls(requirement, context.base)) {
+      const reason = await whyDue(call, requirement, subject, context);
+      if (reason) unmet.push(reason);
+    }
+    if (changed && !(await context.facts.settle(() => changedTest(changed)(subject, context)))) {
+      unmet.push(`Nothing that matches ${either(changed)} has changed in this session.`);
+    }
+  }
+  return unmet;
+}
+
+async function whyDue(call: RequiredCall, requirement: Requirement, subject: Subject, context: Context) {
+  const { effects, facts } = context;
+  const workspace = await workspaceOf(subject, context);
+  const name = either(call.conditions.command ?? call.conditions.path ?? call.conditions.pattern ?? []);
+  const counts = requirement.since ? pathFilter(requirement.since) : (path: string) => isInProject(path, workspace);
+  const staleBy = (paths: readonly string[], passed: string) => {
+    const [first, ...more] = call.expires ? paths.filter((path) => counts(path, { ...context, workspace })) : [];
+    const others = more.length > 0 ? ` and ${more.length} more` : "";
+    return first && `${name} ${passed} ${relative(workspace.root, first, workspace.caseSensitive) ?? first}${others}`;
+  };
+
+  const at = subject.effect ? effects.indexOf(subject.effect) : 0;
+  const earlier = (await findRequired(call, context)).filter(
+    ({ index, root }) => index < at && root === workspace.root,
+  );
+  const succeeded = succeededBefore(subject.run ?? effects[subject.file?.run ?? -1], effects);
+  const proof = earlier.findLast(({ index }) => succeeded.has(index));
+  if (proof) {
+    const between = effects.slice(proof.index, at).filter((effect) => !("run" in effect && effect.run === proof.index));
+    const stale = staleBy(changedPaths(between), "runs before this call changes");
+    return stale && `${stale}.`;
+  }
+
+  const last = await facts.get("lastAttempt", `${call.key} ${workspace.root}`);
+  const changes = last?.outcome === "passed" && (call.expires ? await last.changedSince() : []);
+  const stale =
+    changes && staleBy([...new Set([...changes, ...changedPaths(effects.slice(0, at))])], "last passed before");
+  if (changes && !stale) return undefined;
+  if (earlier.length > 0 && call.on === "bash") return `This call would go on even if ${name} failed. ${HOW_TO_RUN}`;
+  if (stale) return `${stale} changed.`;
+  if (call.on !== "bash" && last?.outcome !== "passed") return `${name} has not been ${PAST[call.on]} in this session.`;
+  return `${name} ${last ? OUTCOMES[last.outcome] : "is not known to have passed."}`;
+}
+
+const HOW_TO_RUN = "Run it by itself or before &&, with no pipe, || or ; after it.";
+const PAST: Partial<Record<Trigger, string>> = { read: "read", tool: "called" };
+const OUTCOMES = {
+  none: "has not run in this session.",
+  failed: "failed when it last ran.",
+  hidden: `last ran in a way that hides a failure. ${HOW_TO_RUN}`,
+  running: "has not been seen to end yet. Wait for it, or run it in the foreground.",
+  passed: "passed, but what has changed since cannot be told.",
+};
+
+/** The indexes of all the runs that have succeeded whenever this one starts. */
+function succeededBefore(effect: Effect | undefined, effects: readonly Effect[]): Set<number> {
+  const after = (run: Effect | undefined) => (run?.kind === "run" ? (run.after ?? []) : []);
+  const indexes = new Set(after(effect));
+  for (const index of indexes) for (const earlier of after(effects[index])) indexes.add(earlier);
+  return indexes;
+}
+
+const workspaceOf = ({ folder }: Subject, { workspace, enter }: Context) =>
+  folder.includes("…") ? workspace : enter(folder);
+
+const either = (names: OneOrMore<string>) =>
+  listOf(names)
+    .map((name) => `\`${name}\``)
+    .join(" or ");

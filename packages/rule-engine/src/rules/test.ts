@@ -1,0 +1,18 @@
+import type { Captures } from "../patterns/regex.ts";
+import type { Budget } from "../patterns/run.ts";
+import type { FactReader } from "./facts.ts";
+import type { Occasion, Subject } from "./subjects.ts";
+
+/** What a test may use beside its subject. */
+export interface Context extends Occasion {
+  readonly budget: Budget;
+  readonly facts: FactReader;
+  /** The way from the project's root to the folder of the rule's settings file. */
+  readonly base: string;
+}
+
+/** Captures count as `true`. `undefined` means that a fact is lacking, so that it cannot be told. */
+export type Result = boolean | Captures | undefined;
+
+/** One condition, compiled. */
+export type Test = (subject: Subject, context: Context) => Result;

@@ -40,6 +40,10 @@ test.each([
   "refactor, then reflect using the checklist",
   "make the change and reflect on it",
   "after that reflect",
+  "Fix the parser, then reflect",
+  "When finished, please reflect on the result.",
+  "Port it to Go and then reflect before you answer",
+  "I want you to reflect afterwards",
 ])("%j asks for a reflection", (prompt) => {
   expect(asksToReflect(prompt, "reflect")).toBe(true);
 });
@@ -87,6 +91,17 @@ test.each([
   "list the updates that reflect in the database",
   "fix it, no need to reflect",
   "do not reflect this time",
+  "Derive Reflect for the Player component",
+  "Add Clone and Reflect to these structs",
+  "Adding Reflect for the timer types breaks the build",
+  "Make the banner reflect whether the sync ran",
+  "The totals never update; edits only reflect after a reload",
+  "Why do the settings reflect only on restart?",
+  "Simplify reflect in the decoder",
+  "Drop reflect, it makes the binary too big",
+  "Rewrite the mapper with reflect",
+  "Commit it as fix(reflect): handle nil maps",
+  "Tidy these packages (bytes, reflect, sort)",
 ])("%j does not", (prompt) => {
   expect(asksToReflect(prompt, "reflect")).toBe(false);
 });

@@ -28,4 +28,5 @@ export type {
 } from "./rules/rule.ts";
 export { formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";
+export { escapeRegex } from "./text.ts";
 export { type Environment, PROJECT_FILE, readBranch, type Workspace } from "./workspace/workspace.ts";

@@ -1,65 +1,64 @@
+import { escapeRegex } from "@reflexkit/rule-engine";
+
 const CODE = /(```|~~~)[\s\S]*?(?:\1|$)|`[^`\n]*`/g;
-const EMPHASIS = /(?<!\S)_(\p{L}+)_(?!\w)/gu;
+const EMPHASIS = /(?<![\w*])([*_]{1,3})(\p{L}+)\1(?![\w*])/gu;
 const SLASH_COMMAND = /^\s*\/[\w:-]+(?:\s|$)/;
 
 /** Joined to a name, a path, an address or a call, as in `src/reflect`, `Reflect.get` or `reflect-metadata`. */
-const JOINED_BEFORE = /(?:[\p{sc=Latin}\p{N}_@#$/\\<=]|(?<!\bself|\s|^)-|--|\w[.:]|::)$/iu;
-const JOINED_AFTER = /^(?:[\p{sc=Latin}\p{N}_/\\(=[>]|[-.:]\w|::|['’]s\b| ?=|: (?:true|false)\b)/iu;
-const QUOTE = /["'“”‘’]/;
+const JOINED_BEFORE = /(?:[\p{sc=Latin}\p{N}_@#$/\\<="'“‘]|\S-|\w[.:(]|::)$/u;
+const JOINED_AFTER = /^(?:[\p{sc=Latin}\p{N}_/\\(=[>"'”’]|[-.:]\w|::| ?=)/u;
+const NEGATED = /(?:\b(?:not|never|no|without)|n['’]t)(?: need| have)?(?: to)? $/i;
 
-const NEGATED = /(?:\bnot|n['’]?t|\bnever|\bno|\bwithout|\bskip|\b(?:no need|not|n['’]t (?:need|have)) to)\s+$/i;
-const NAMED =
-  /\b(?:the|import|package|module|from|use|uses|using|named|called|word|avoid|replace|rename|remove|panic:|(?!let)\w+['’]s)\s+$/i;
-const AFTER_A_SUBJECT =
-  /\b(?:to|should|must|will|would|can|could|may|might|does|do|they|which|\w+[^\Wsi]s\s+that|changes)\s+(?:\w+ly\s+)?$/i;
-const CAUSED =
-  /\b(?:make|makes|making|have)\s+(?:it|them|(?:the|this|that|these|those|my|our)(?:\s+(?!and\b|then\b)\w+){1,2})\s+$/i;
-const ADDRESSED =
-  /(?:\b(?:you|we)\s+(?:\w+\s+){1,2}|\b(?:moment|time|minute|second|remember|sure|forget|pause|stop|back|try)\s+to\s+|\bplease\s+do\s+)(?:\w+ly\s+)?$/i;
-const ON_THE_WORK = /^\s+(?:on|upon|about)\s+(?:your|what|how|why|whether|th(?:e|is) work)\b/i;
+const ending = (source: string) => new RegExp(`(?:${source})$`, "iu");
+const ADVERBS = String.raw`(?:(?:and|then|now|please|also|just|first|afterwards?|after that|do|\w+ly),? +)*`;
 
-/** Words that can follow "reflect" without being its object. */
-const NOT_AN_OBJECT = new Set(
-  `on upon about over and or but then so before after afterwards afterward when once while whether if at in for with as
-  to because until again first last now next too also here hard harder well back please pls plz thanks thank ok okay
-  twice i you did do does is are was were can could make check against through using via like since by from without
-  unless regarding`.split(/\s+/),
-);
-const LOOKS_LIKE_AN_OBJECT = /^\s+(?:[`"'“‘$\d]|\p{sc=Latin})/u;
-const HOW_MUCH_OR_WHAT = /^\s+(?:a (?:bit|little|moment|lot)|one (?:more|last) time|(?:what|how|why) (?:you|went))\b/i;
+/** What comes before the verb in each form that a request takes. */
+const REQUESTS = {
+  /** "Reflect.", "When done, reflect", "- reflect" */
+  startsClause: ending(String.raw`(?:^|\n|[.!?;,—–] *|[:)-] +|[^\p{ASCII}\p{sc=Latin}]) *${ADVERBS}`),
+  /** "Fix it and reflect" */
+  nextStep: ending(String.raw`(?:\b(?:and|then|please|now)|&|->) +${ADVERBS}`),
+  /** "Can you reflect?", "I want you to reflect", "Let's reflect" */
+  addressed: ending(String.raw`\b(?:you(?:['’]\w+)?(?: \w+)?(?: to)?|let['’]?s|let us) ${ADVERBS}`),
+  /** "Take a moment to reflect", "Remember to reflect" */
+  reminded: ending(String.raw`\b(?:moment|minute|second|time|remember|forget|sure|pause|stop|back) to ${ADVERBS}`),
+};
 
-const CONTEXT_LENGTH = 60;
+/** The verb of a request takes no object. It ends its clause, or goes on with a topic, a time or a manner. */
+const ENDS_CLAUSE = /^(?:\)? *(?:$|\r?\n|[.!?;]|[^\p{ASCII}\p{sc=Latin}“‘])| - |,? (?:please|pls|thanks)\b)/u;
+const TOPIC = /^(?: (?:back )?(?:on|upon|about|over|against|whether|if)| (?:what|how|why) (?:you|went)|:.*\byou)\b/i;
+const TIME = /^,? (?:before|after(?:wards?)?|when|once|at the end|(?:and|then|so) [a-z]+)\b/;
+const MANNER = /^ (?:(?:for )?a (?:bit|little|moment)|one (?:more|last) time|hard|twice|in (?:depth|detail)|using)\b/i;
 
-/** Whether a person's prompt asks for a reflection, rather than merely holding the word. */
+/** With this topic, the verb can only mean thinking back, wherever it stands. */
+const OWN_WORK = /^ (?:on|upon) (?:your|what (?:you|we|went)|th(?:e|is) work)\b/i;
+/** "fix the bug reflect": a last word after a command that is complete without it. */
+const AFTER_A_COMMAND = /(?:^|[\n.] *)(?!make|let|have|do)\w+ (?:it|(?:the|this|my) \w+) $/i;
+
+const CONTEXT_LENGTH = 80;
+
+/** Whether a person's prompt asks for a reflection, rather than merely containing the word. */
 export function asksToReflect(prompt: string, word: string): boolean {
   if (SLASH_COMMAND.test(prompt)) return false;
-  const prose = prompt.replace(CODE, "`code`").replace(EMPHASIS, "$1");
-  const literal = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
-  for (const { index, 0: found } of prose.matchAll(literal)) {
+  const prose = prompt.replace(CODE, "`code`").replace(EMPHASIS, "$2");
+  for (const { index, 0: found } of prose.matchAll(new RegExp(`(?:self-)?${escapeRegex(word)}`, "giu"))) {
     const before = prose.slice(Math.max(0, index - CONTEXT_LENGTH), index);
     const after = prose.slice(index + found.length, index + found.length + CONTEXT_LENGTH);
-    if (!standsAlone(before, after) || NEGATED.test(before)) continue;
-    // The grammar below is that of the English verb; a word of the user's own choice has one sense only.
-    if (found.toLowerCase() !== "reflect" || meansThinkBack(before, after)) return true;
+    if (JOINED_BEFORE.test(before) || JOINED_AFTER.test(after) || NEGATED.test(before)) continue;
+    // The grammar is that of the English verb. A word of the user's own choice has one sense only.
+    if (word.toLowerCase() !== "reflect" || isRequest(before, found, after)) return true;
   }
   return false;
 }
 
-function standsAlone(before: string, after: string): boolean {
-  const quoted = QUOTE.test(before.at(-1) ?? "") && QUOTE.test(after[0] ?? "");
-  return !quoted && !JOINED_BEFORE.test(before) && !JOINED_AFTER.test(after);
-}
-
-function meansThinkBack(before: string, after: string): boolean {
-  const lineBefore = before.slice(before.lastIndexOf("\n") + 1);
-  if (NAMED.test(lineBefore)) return false;
-  if (CAUSED.test(lineBefore) && /^\s+(?:in|on|across)\b/i.test(after)) return ON_THE_WORK.test(after);
-  if (AFTER_A_SUBJECT.test(lineBefore) && !ADDRESSED.test(lineBefore)) return ON_THE_WORK.test(after);
-  return !takesAnObject(after.split("\n", 1)[0] ?? "");
-}
-
-function takesAnObject(after: string): boolean {
-  const rest = after.replace(/^(?:\s+[a-z]+ly\b)+/i, "");
-  if (!LOOKS_LIKE_AN_OBJECT.test(rest) || HOW_MUCH_OR_WHAT.test(rest)) return false;
-  return !NOT_AN_OBJECT.has(/^\s+([a-z]+)/i.exec(rest)?.[1]?.toLowerCase() ?? "");
+function isRequest(before: string, verb: string, after: string): boolean {
+  const rest = after.replace(/^(?: +(?:[a-z]+ly|now|first|again|too)\b)+/i, "");
+  if (OWN_WORK.test(rest)) return true;
+  // A capital in the middle of a sentence makes it a name, as in "Derive Clone and Reflect".
+  if (verb === "Reflect" && /\w,? +$/.test(before) && !/\b(?:then|please|now) $/i.test(before)) return false;
+  if (after.trim() === "" && AFTER_A_COMMAND.test(before)) return true;
+  const hasNoObject = [ENDS_CLAUSE, TOPIC, TIME, MANNER].some((form) => form.test(rest));
+  // A line that is only wrapped starts no clause.
+  const lead = /\b(?:to|the|of) *\r?\n *$/.test(before) ? "to " : before;
+  return hasNoObject && Object.values(REQUESTS).some((form) => form.test(lead));
 }

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 
-const [reportFile, status] = process.argv.slice(2);
-const report = existsSync(reportFile) ? JSON.parse(readFileSync(reportFile, "utf8")) : {};
-const { numPassedTests = 0, numFailedTests = 0, numPendingTests = 0 } = report;
+const [status, ...files] = process.argv.slice(2);
+const reports = files.map((file) => JSON.parse(readFileSync(file, "utf8")));
+const total = (key) => reports.reduce((sum, report) => sum + report[key], 0);
 
 // Lint, types, the build or a test file's own set-up can fail with no failed test; that counts as one failure.
-const failed = status === "0" ? numFailedTests : Math.max(numFailedTests, 1);
-console.log(`${numPassedTests} passed, ${failed} failed${numPendingTests ? `, ${numPendingTests} skipped` : ""}`);
+const failed = Math.max(total("numFailedTests"), status === "0" ? 0 : 1);
+const skipped = total("numPendingTests");
+console.log(`${total("numPassedTests")} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ""}`);

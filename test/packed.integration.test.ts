@@ -102,7 +102,7 @@ describe.each(Object.entries(nodes))("on Node %s", (major, node) => {
     expect(results).toMatchObject([
       { text: expect.stringContaining("[no-marker] Leave it.") },
       { text: expect.stringMatching(`^v${major}\\.`) },
-      { text: expect.stringMatching(/ok +Verdict parser/), isError: false },
+      { text: expect.stringMatching(/ok +Settings/), isError: false },
     ]);
     expect(shown).toContain("PASS");
     const { stdout } = await execa(join(folder, "node_modules/.bin/reflexkit"), ["log"], {

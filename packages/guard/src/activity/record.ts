@@ -14,11 +14,7 @@ const record = ({ project, sessionId, context }: Run, event: ActivityEvent) =>
   writerOf(project.store, sessionId).add(event, context.inProcess);
 
 /** Notes that a call is about to run, if it could write. */
-export async function recordStart(
-  run: Run,
-  call: Call,
-  { effects, readOnly }: Decision & { readOnly?: true },
-): Promise<void> {
+export async function recordStart(run: Run, call: Call, { effects, readOnly }: Decision): Promise<void> {
   const who = { id: call.tool_use_id, agent: call.agent_id };
   const written = effects.flatMap((effect) => (effect.kind === "write" || effect.kind === "delete" ? effect : []));
   const named = written.filter(({ certainty }) => certainty === "exact").slice(0, MAX_PATHS);

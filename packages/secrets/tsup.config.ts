@@ -1,3 +1,3 @@
 import { library } from "../../tsup.base.ts";
 
-export default library(["src/index.ts"], { platform: "neutral" });
+export default library(["src/index.ts", "src/strict.ts"], { platform: "neutral" });

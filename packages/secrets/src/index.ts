@@ -1,4 +1,3 @@
-export { findSecrets } from "./context/find.ts";
-export { maskSpans, type Span } from "./context/span.ts";
-export { isSecretsFile } from "./files.ts";
-export { maskSecrets } from "./mask.ts";
+export { findSecrets, maskSecrets } from "./mask.ts";
+export { maskSpans } from "./span.ts";
+export * from "./strict.ts";

@@ -1,8 +1,8 @@
+import { type Suspicion, secretWord, suspicionOf } from "../names.ts";
+import { matchAt, type Span, tailSpan } from "../span.ts";
 import { type Assignment, bareValue, judgedLength } from "./bare-value.ts";
 import { linkAt } from "./links.ts";
-import { type Suspicion, secretWord, suspicionOf } from "./names.ts";
-import { matchAt, type Span, tailSpan } from "./span.ts";
-import { isSecretLiteral } from "./values.ts";
+import { isSecretLiteral } from "./literals.ts";
 import { indentedLines, listItems } from "./yaml.ts";
 
 const nameEnd = new RegExp(`(?:${secretWord.source})[\\w-]{0,60}`, "gi");

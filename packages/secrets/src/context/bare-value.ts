@@ -1,6 +1,7 @@
-import type { Suspicion } from "./names.ts";
-import { matchAt } from "./span.ts";
-import { hasDigits, isRandom, madeUp } from "./values.ts";
+import type { Suspicion } from "../names.ts";
+import { matchAt } from "../span.ts";
+import { isRandom } from "../values.ts";
+import { hasDigits, madeUp } from "./literals.ts";
 
 export interface Assignment {
   name: string;

@@ -1,5 +1,5 @@
-import { type Span, tailSpan } from "./span.ts";
-import { isPlaceholder } from "./values.ts";
+import { type Span, tailSpan } from "../span.ts";
+import { isPlaceholder } from "../values.ts";
 
 const argument = String.raw`(?:\\?"([^"\n]*[^"\n\\])|'([^'\n]+)|([^\s"'\x60\\;|&<>-][^\s"'\x60\\;|&<>]*))`;
 const sameCommand = String.raw`\b(?:[^\n;|&]|\\\r?\n){0,300}?(?:[ \t]|\\\r?\n)`;

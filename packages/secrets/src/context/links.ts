@@ -1,4 +1,4 @@
-import { matchAt } from "./span.ts";
+import { matchAt } from "../span.ts";
 
 const closing = String.raw`(?:\\{0,3}["'\x60]|\*\*)?(?:\]|\)(?!:\r?\n))?`;
 const type = String.raw`[?!]?: ?&?(?:'static )?[A-Za-z][\w.[\]<>|?, ]{0,40}?(?= =)| string(?= =)|\[\d*\]| \{ get; (?:set; |init; )?\}`;

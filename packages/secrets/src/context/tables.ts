@@ -1,6 +1,6 @@
-import { type Suspicion, suspicionOf } from "./names.ts";
-import type { Span } from "./span.ts";
-import { isSecretLiteral } from "./values.ts";
+import { type Suspicion, suspicionOf } from "../names.ts";
+import type { Span } from "../span.ts";
+import { isSecretLiteral } from "./literals.ts";
 
 const row = /^[+-]?[ \t]{0,40}\|.*/gm;
 const cell = /(?<=\|)([ \t*`"']*)([^|]*)/g;

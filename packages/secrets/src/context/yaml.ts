@@ -1,5 +1,5 @@
-import { matchAt, type Span, tailSpan } from "./span.ts";
-import { isPlaceholder } from "./values.ts";
+import { matchAt, type Span, tailSpan } from "../span.ts";
+import { isPlaceholder } from "../values.ts";
 
 const indentedLine = /\r?\n[+-]?( {1,200})(\S[^\r\n]*)/y;
 const listItem = /["']?\r?\n[+-]? {0,200}- ["']?([\w+/=.~-]+)(?=["']?(?:\r?\n|$))/y;

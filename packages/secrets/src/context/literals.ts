@@ -1,12 +1,6 @@
-import type { Suspicion } from "./names.ts";
+import type { Suspicion } from "../names.ts";
+import { isLocation, isPlaceholder, isRandom } from "../values.ts";
 
-const variable =
-  /^(?:\$[A-Z_][A-Z\d_]*|\$[a-z_][A-Za-z_]*|\$\d|\$env:\w+|%\w+%|(?::?%(?:\(\w+\))?[sdvrq])+|:[a-z_]+|@[A-Za-z_]+@?|__\w+__)$/;
-const template =
-  /^(?:[\w/-]{0,12}[$#]\{|\$\(|\{\{|\{%|<%|\{[\w.[\]()!:]*\}|op:\/\/|ENC[[(]|arn:aws|["'] ?[+.&] ?[\w$.]+(?:[ ([]|[+.&] ?["']))/;
-const blank =
-  /^(?:<[^<>]*>|\[[\w ]*\]|[\w-]{0,8}(?:\.{3}|…)|[x*.•#_-]+|(?:your|insert|replace)[ _-][a-z _-]*|redacted|password|pass|token|secret|string|null|none|undefined|true|false)$/i;
-const location = /^(?:\.{0,2}\/|~\/)[a-z\d_./-]+$|^https?:\/\/|^[\w./-]+\.(?:pem|key|json|txt|crt|[jt]s)$/;
 const versionOrColour = /^[~^]?\d{1,3}(?:\.\d{1,3}){2,}(?:-[a-z]+[.\d]*)?$|^#[a-f\d]{6}$/i;
 const hashOrId = /^(?:[a-f\d]{40}|[a-f\d]{64}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|sha\d+[-:].*)$/i;
 const technical =
@@ -23,14 +17,10 @@ const nameOfSecret =
 const fieldOfSecret =
   /^(?:api|access|refresh|auth|client|new|current|id|private|secret|reset|forgot|confirm)[ _-]?(?:key|token|secret|password)$/;
 
-/** Whether the value only stands for a secret, as `${TOKEN}` and `<your key>` do. */
-export const isPlaceholder = (value: string): boolean =>
-  variable.test(value) || template.test(value) || blank.test(value);
-
 /** Whether a literal under a name of this suspicion is a secret, rather than a label, a path or a word of a grammar. */
 export function isSecretLiteral(value: string, suspicion: Suspicion): boolean {
   if (value.length < 3 || !/[\p{L}\d]/u.test(value)) return false;
-  if (isPlaceholder(value) || location.test(value) || versionOrColour.test(value)) return false;
+  if (isPlaceholder(value) || isLocation(value) || versionOrColour.test(value)) return false;
   if (suspicion === "sure") return !isLabel(value);
   if (/[\s(){}[\]<>\\]/.test(value)) return false;
   if (suspicion === "possible") return isRandom(value) && !hashOrId.test(value);
@@ -40,19 +30,6 @@ export function isSecretLiteral(value: string, suspicion: Suspicion): boolean {
 
 /** Whether the value has digits other than those of `base64` or `sha256`. */
 export const hasDigits = (value: string): boolean => /\d/.test(value.replace(technical, ""));
-
-/** Random text changes between digits, capitals and small letters far more often than names do. */
-export function isRandom(value: string): boolean {
-  if (value.length < 16 || !/^[\w+/=.:~-]+$/.test(value)) return false;
-  if (/^(?:0x)?[a-f\d-]{20,}$/i.test(value)) return true;
-  if (/^\d{4}-\d\d-\d\d/.test(value)) return false;
-  const runs = value.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? [];
-  const letters = runs.join("").length;
-  const inWords = runs
-    .filter((run) => /^[A-Z]?[a-z]{3,}$|^[A-Z]{4,}$/.test(run) && /[aeiou]/i.test(run))
-    .join("").length;
-  return runs.length >= 5 && inWords < letters * 0.6;
-}
 
 /** A message ("Enter your password") or the name of a field, variable or type ("x-api-key", "DB_PASSWORD"). */
 function isLabel(value: string): boolean {

@@ -1,4 +1,4 @@
-import { type Span, tailSpan } from "./span.ts";
+import { type Span, tailSpan } from "../span.ts";
 
 // A run never starts with the letter of an escape, or with the plus sign of a diff.
 const runStart = String.raw`(?:(?<![\\\w+/])(?!^\+)|(?<=\\[nrt]|^\+))`;
@@ -17,13 +17,20 @@ const footer = new RegExp(String.raw`^${inside}*-{4,6} ?END [A-Z\d ]{0,20}PRIVAT
 const publicLabel = /CERTIFICATE|PUBLIC KEY|SIGNATURE|PARAMETERS|CRL|base64/i;
 // How PKCS #1, PKCS #8, SEC 1 and OpenSSH keys start in base64.
 const privateEncoding = /^(?:MII[\w+/]{3}IBA(?:AK|DAN)|MIG[\w+/]AgEA|MIGkAgEB|MH[cQ]CAQEE|MC4CAQAw|b3BlbnNzaC1rZXk)/;
+const anyLabel = new RegExp(`PRIVATE KEY|Private-Lines|${privateEncoding.source.slice(1)}`);
 const margin = 200;
 
+/** `labelled` keys have a header, a footer or the first bytes of a key. `any` also takes lines that are merely like one. */
+type Reach = "labelled" | "any";
+
 /** The bodies of private keys, also when a diff, JSON or a cut has changed what is around their lines. */
-export const findPrivateKeys = (text: string): Span[] => [
-  ...Array.from(text.matchAll(wholeKey), (key) => bodyOf(text, tailSpan(key))).flat(),
-  ...blocksOf(text).flatMap((lines) => keyLines(text, lines)),
-];
+export function findPrivateKeys(text: string, reach: Reach): Span[] {
+  if (reach === "labelled" && !anyLabel.test(text)) return [];
+  return [
+    ...Array.from(text.matchAll(wholeKey), (key) => bodyOf(text, tailSpan(key))).flat(),
+    ...blocksOf(text).flatMap((lines) => keyLines(text, lines, reach)),
+  ];
+}
 
 function bodyOf(text: string, [start, end]: Span): Span[] {
   const body = text.slice(start, end);
@@ -44,14 +51,14 @@ function blocksOf(text: string): Span[][] {
   return blocks;
 }
 
-function keyLines(text: string, lines: Span[]): Span[] {
+function keyLines(text: string, lines: Span[], reach: Reach): Span[] {
   const [start = 0, end = 0] = [lines[0]?.[0], lines.at(-1)?.[1]];
   const before = text.slice(Math.max(0, start - margin), start);
   const after = text.slice(end, end + margin);
   const isKey = header.test(before) || footer.test(after) || privateEncoding.test(text.slice(start, start + 20));
   // With both ends cut off, only the width of its lines gives a key away.
   const hasKeyWidth = lines.filter(([from, to]) => to - from === 64 || to - from === 70).length > 1;
-  if (!isKey && (!hasKeyWidth || publicLabel.test(before + after))) return [];
+  if (!isKey && (reach === "labelled" || !hasKeyWidth || publicLabel.test(before + after))) return [];
   const last = shortLastLine.exec(after);
   if (!last) return lines;
   const [from, to] = tailSpan(last);

@@ -1,4 +1,4 @@
-import { type Engine, hostOf, type On } from "@reflexkit/hook-sdk/mod";
+import { type Engine, hostOf, isActive, type On } from "@reflexkit/hook-sdk/mod";
 import { count, openProject } from "@reflexkit/project";
 import { readStatus } from "@reflexkit/review-gate/status";
 
@@ -6,7 +6,8 @@ const REFRESH_MS = 2000;
 
 /** What the plugin shows where mods load. None of it is on the path of a tool call. */
 export function register(on: On): void {
-  on("session.start", {}, async ($, event, next) => {
+  on("session.start", async ($, event, next) => {
+    if (!(await isActive($))) return next(event);
     showReviews($);
     const description = "Show the rules in force, recent decisions and open findings";
     await $.command.register({ name: "reflex", description, immediate: true });
@@ -37,10 +38,10 @@ async function reviewLine($: Engine): Promise<string | undefined> {
 }
 
 async function status($: Engine): Promise<string> {
-  const { projectDir: cwd } = await hostOf($);
-  const env = { ...(await $.process.hookEnv()), NO_COLOR: "1" };
+  const { projectDir: cwd, env } = await hostOf($);
+  const argv = ["node", `${env.CLAUDE_PLUGIN_ROOT}/bin/reflexkit`, "status"];
   try {
-    const { stdout, stderr } = await $.process.run(["node", `${$.plugin.root}/dist/cli.mjs`, "status"], { cwd, env });
+    const { stdout, stderr } = await $.process.run(argv, { cwd, env: { ...env, NO_COLOR: "1" } });
     return `${stdout}${stderr}`.trim();
   } catch (error) {
     return `The guard is on, but this command needs Node 20 or later on the PATH. (${Object(error).message})`;

@@ -2,11 +2,8 @@ import { join } from "node:path";
 import { createSandbox, type Run, runClaude, startClaude } from "@reflexkit/hook-sdk/testing";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { agent, pathWithoutNode, read, rule, stateOf } from "./support/guard.ts";
-import { bash, createProject, dataFolder, pluginDir } from "./support/plugin.ts";
+import { bash, createProject, dataFolder, modes, plugins } from "./support/plugin.ts";
 import { mcpServers, think } from "./support/review.ts";
-
-const plugins = [pluginDir];
-const modes = ["personal", "managed", "mods-off"] as const;
 
 const rules = [
   rule("no-env", { on: "read", pattern: ".*\\.env" }),

@@ -4,10 +4,8 @@ import { scriptedCodex } from "@reflexkit/codex-client/testing";
 import { startClaude } from "@reflexkit/hook-sdk/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { pathWithoutNode, rule } from "./support/guard.ts";
-import { bash, createProject, pluginDir, write } from "./support/plugin.ts";
+import { bash, createProject, plugins, write } from "./support/plugin.ts";
 import { AT_STOP, reviewed } from "./support/review.ts";
-
-const plugins = [pluginDir];
 
 test.each(["personal", "managed"] as const)(
   "the status line follows a review, and /reflex shows rules, decisions and findings with no model turn: %s",

@@ -4,6 +4,11 @@ import { execa } from "execa";
 import { onTestFinished } from "vitest";
 
 export const pluginDir = process.env.REFLEX_PLUGIN_DIR ?? join(import.meta.dirname, "../..");
+export const modDir = join(pluginDir, "../mod");
+
+/** Both plugins, as an install brings them. Pass it to `runClaude` or `startClaude`, with any `mode`. */
+export const plugins = [pluginDir, modDir];
+export const modes = ["personal", "managed", "mods-off"] as const;
 
 /** A sandbox that goes when the test ends. `settings` is the project's settings file, as an object or as text. */
 export function createProject({ settings = undefined, files = {}, ...options } = {}) {

@@ -1,12 +1,12 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Entry } from "../protocol/entries.ts";
 import { bundle, type EsbuildOptions, type Metafile, mergeMetafiles, portablePath, scriptName } from "./bundle.ts";
+import { describe } from "./describe.ts";
 import { mergeSettings, writeHooksFile } from "./install.ts";
 import { type Manifest, nodeCommand, toManifest } from "./manifest.ts";
-import { buildMod, type InProcessOptions } from "./mod.ts";
-import { shellCommand } from "./mod-script.ts";
+import { buildMod, type InProcessOptions, type Mod } from "./mod.ts";
+import { readPlugin } from "./plugin.ts";
 
 export interface BuildOptions {
   /** A module whose default export is the hooks, or one that calls `serve`. */
@@ -21,25 +21,36 @@ export interface BuildOptions {
   bundle?: boolean;
   /** With `false`, the manifest is only returned. */
   install?: boolean;
+  /** Packages to leave out of the bundle. Node then loads them from the `node_modules` above it. */
+  external?: readonly string[];
   /**
    * By default, this package's own compiled code is kept between runs. With `true` all of the bundle's is, which suits
    * a large one that leaves no package external. With `false`, nothing is kept.
    */
   compileCache?: boolean;
-  /** Also builds a plugin's hooks as a mod, which answers inside Claude Code without starting Node. */
+  /** Also builds a second plugin, a mod, which answers for this one inside Claude Code without starting Node. */
   inProcess?: boolean | InProcessOptions;
   esbuild?: EsbuildOptions;
 }
 
 export interface BuildResult {
   manifest: Manifest;
-  /** The `modules` of hooks.json, with `inProcess`. */
-  modules?: string[];
   /** The program and the file that registers it, relative to the root. */
   script: string;
   config: string;
+  /** With `inProcess`: the second plugin's name, its folder relative to the root, and the events that it answers. */
+  mod?: Pick<Mod, "name" | "root" | "events">;
   metafile?: Metafile;
 }
+
+/** A program that serves hooks, and the registrations that it needs. */
+interface Program {
+  script: string;
+  entries: Entry[];
+  metafile?: Metafile;
+}
+
+type Settled = BuildOptions & { root: string; outdir: string; name: string };
 
 const targets = {
   plugin: { variable: "CLAUDE_PLUGIN_ROOT", outdir: "dist", config: "hooks/hooks.json" },
@@ -47,56 +58,59 @@ const targets = {
 };
 
 /** Bundles the hooks, and registers them with matchers and timeouts that are derived from the handlers. */
-export async function build(options: BuildOptions): Promise<BuildResult> {
-  const { entry, target = "project", install = true } = options;
-  const { variable, config } = targets[target];
-  const root = resolve(options.root ?? ".");
-  const outdir = options.outdir ?? targets[target].outdir;
-  if (!existsSync(resolve(root, entry))) throw new Error(`The entry ${resolve(root, entry)} does not exist.`);
-  if (options.inProcess && (target !== "plugin" || options.bundle === false)) {
+export async function build(given: BuildOptions): Promise<BuildResult> {
+  const { target = "project", install = true } = given;
+  const { variable, config, outdir } = targets[target];
+  const root = resolve(given.root ?? ".");
+  const plugin = target === "plugin" ? await readPlugin(root) : undefined;
+  const options = { ...given, root, outdir: given.outdir ?? outdir, name: plugin?.name ?? "A hook" };
+  const inProcess = given.inProcess === true ? {} : given.inProcess || undefined;
+  if (inProcess && (target !== "plugin" || options.bundle === false)) {
     throw new Error("Only a bundled plugin can run hooks in-process.");
   }
+  if (inProcess && !plugin) {
+    throw new Error(`Only a plugin can run hooks in-process. It needs .claude-plugin/plugin.json, with a "name".`);
+  }
 
+  const main = await buildProgram(options);
+  const second = inProcess?.entry === undefined ? undefined : await buildSecondProgram(options, inProcess.entry);
+  const paired = second ?? main;
+  const mod = inProcess && plugin && (await buildMod({ ...options, ...inProcess, ...paired, plugin }));
+
+  const locate = (script: string) => `\${${variable}}/${script}`;
+  const programs = second ? [second, main] : [main];
+  const scripts = new Map(programs.flatMap(({ script, entries }) => entries.map((one) => [one, script] as const)));
+  const manifest = toManifest([...scripts.keys()], (entry) => {
+    const { command } = nodeCommand(locate(scripts.get(entry) ?? ""), entry);
+    const flags = [entry.failClosed && "--fail-closed", mod?.replaced.includes(entry) && mod.marker];
+    return { command: [command, ...flags].filter(Boolean).join(" ") };
+  });
+  if (install && target === "plugin") await writeHooksFile(join(root, config), { hooks: manifest });
+  if (install && target === "project") await mergeSettings(join(root, config), manifest, locate(main.script));
+  return {
+    manifest,
+    script: main.script,
+    config,
+    mod: mod && { name: mod.name, root: mod.root, events: mod.events },
+    metafile: main.metafile && mergeMetafiles([...programs, mod].flatMap((part) => part?.metafile ?? [])),
+  };
+}
+
+async function buildProgram(options: Settled): Promise<Program> {
+  const { root, entry, outdir } = options;
+  if (!existsSync(resolve(root, entry))) throw new Error(`The entry ${resolve(root, entry)} does not exist.`);
   const script = portablePath(root, options.bundle === false ? entry : join(outdir, scriptName(options)));
   const verify = () => describe(root, script, entry);
-  const { metafile, verified: entries } =
-    options.bundle === false
-      ? { metafile: undefined, verified: verify() }
-      : await bundle({ ...options, root, outdir }, verify);
-  const location = `\${${variable}}/${script}`;
-  const built = options.inProcess ? await addMod({ ...options, root, outdir }, entries, script) : undefined;
-  const { manifest = toManifest(entries, (one) => nodeCommand(location, one)), modules, metafiles = [] } = built ?? {};
-
-  if (install && target === "plugin") await writeHooksFile(join(root, config), { modules, hooks: manifest });
-  if (install && target === "project") await mergeSettings(join(root, config), manifest, location);
-  return { manifest, modules, script, config, metafile: metafile && mergeMetafiles([metafile, ...metafiles]) };
+  if (options.bundle === false) return { script, entries: verify() };
+  const { metafile, verified } = await bundle(options, verify);
+  return { script, entries: verified, metafile };
 }
 
-/** Builds the mod from the main entry, or else from its own, whose commands then join the main entry's. */
-async function addMod(options: BuildOptions & { root: string; outdir: string }, entries: Entry[], script: string) {
-  const { entry, ...inProcess } = typeof options.inProcess === "object" ? options.inProcess : {};
-  if (entry === undefined) {
-    const { module, commandFor, metafile } = await buildMod({ ...options, ...inProcess });
-    return { manifest: toManifest(entries, commandFor), modules: [module], metafiles: [metafile] };
-  }
-  const outdir = join(options.outdir, "in-process");
-  const esbuild = { ...options.esbuild, entryPoints: undefined };
-  const own = await build({ ...options, entry, outdir, inProcess, esbuild, install: false });
-  const manifest = { ...own.manifest };
-  const main = toManifest(entries, (one) => shellCommand(one, script, portablePath(options.root, outdir), false));
-  for (const [event, groups] of Object.entries(main)) manifest[event] = [...(manifest[event] ?? []), ...groups];
-  return { manifest, modules: own.modules, metafiles: own.metafile ? [own.metafile] : [] };
-}
-
-/** Asks the finished program, which also proves that it starts. */
-function describe(root: string, script: string, entry: string): Entry[] {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(root, script), "--describe"], {
-    cwd: root,
-    encoding: "utf8",
-    timeout: 60_000,
+/** The command for the hooks that the mod runs, which serves where there is no mod. */
+const buildSecondProgram = (options: Settled, entry: string) =>
+  buildProgram({
+    ...options,
+    entry,
+    outdir: join(options.outdir, "in-process"),
+    esbuild: { ...options.esbuild, entryPoints: undefined },
   });
-  if (status !== 0) throw new Error(`${entry} fails when it starts:\n${stderr.slice(-4000)}`);
-  const line = stdout.split("\n").findLast((one) => one.startsWith('[{"event":'));
-  if (!line) throw new Error(`${entry} serves no handler. Pass the hooks to serve(), or bundle a default export.`);
-  return JSON.parse(line);
-}

@@ -1,6 +1,7 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, relative, resolve, sep } from "node:path";
 import { divertStdout } from "../node/divert.ts";
+import { refuseOldNode } from "../node/old-node.ts";
 import { asScript, codeName, toProgram } from "./cached-program.ts";
 import { cachedSdk } from "./cached-sdk.ts";
 
@@ -8,6 +9,9 @@ export interface BundleOptions {
   root: string;
   entry: string;
   outdir: string;
+  /** What to call the hooks in a message to the user. */
+  name: string;
+  external?: readonly string[];
   compileCache?: boolean;
   esbuild?: EsbuildOptions;
 }
@@ -38,17 +42,19 @@ const requireShim = `const require = process.getBuiltinModule
  * file on their next event, so the former one is put back if `verify` throws.
  */
 export async function bundle<T>(options: BundleOptions, verify: () => T): Promise<{ metafile: Metafile; verified: T }> {
-  const { root, entry, outdir, compileCache } = options;
+  const { root, entry, outdir, name, compileCache } = options;
   const { entryPoints, plugins = [], banner, ...overrides }: import("esbuild").BuildOptions = options.esbuild ?? {};
   const { build } = await loadEsbuild();
   const entryPath = resolve(root, entry);
   const preamble = [banner?.js, requireShim].filter(Boolean).join("\n");
+  const checkNode = `(${refuseOldNode})(require("fs"), ${JSON.stringify(name)});`;
   const common = {
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
     logLevel: "silent",
     ...overrides,
+    external: [...(options.external ?? []), ...(overrides.external ?? [])],
     absWorkingDir: root,
     outdir,
     bundle: true,
@@ -61,6 +67,7 @@ export async function bundle<T>(options: BundleOptions, verify: () => T): Promis
   const sdk = compileCache === undefined ? [cachedSdk(dirname(entryPath))] : [];
   const hooks = {
     ...common,
+    banner: { js: `${preamble}\n${checkNode}` },
     entryPoints: { hooks: "reflexkit:main" },
     plugins: [entryPlugin(entryPath), mainPlugin(entryPath), ...sdk, ...plugins],
   };
@@ -71,7 +78,8 @@ export async function bundle<T>(options: BundleOptions, verify: () => T): Promis
   const main = await build({ ...(compileCache ? asScript({ ...hooks, banner }) : hooks), metafile: true });
   if (compileCache) {
     const cacheName = portablePath(root, outdir).replace(/\W/g, "-");
-    const { code, launcher } = toProgram(await readFile(script, "utf8"), banner?.js ?? "", cacheName);
+    const head = `${banner?.js ?? ""}\n${checkNode}`;
+    const { code, launcher } = toProgram(await readFile(script, "utf8"), head, cacheName);
     await writeFile(codeFile, code);
     await writeFile(script, launcher);
   }

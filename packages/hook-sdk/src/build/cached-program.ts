@@ -5,7 +5,7 @@ import { loadScript, toScript } from "./code-cache.ts";
 export const codeName = "hooks.code.js";
 
 /** A script cannot import, so Node's own modules are required. That also loads less of them. */
-const requireBuiltins: Plugin = {
+export const requireBuiltins: Plugin = {
   name: "reflexkit-builtins",
   setup(build) {
     build.onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>

@@ -1,6 +1,7 @@
 import type { Plugin } from "esbuild";
 import * as core from "../index.ts";
 import * as node from "../node/index.ts";
+import { requireBuiltins } from "./cached-program.ts";
 import { loadScript, toScript } from "./code-cache.ts";
 
 const imports = `import * as core from "@reflexkit/hook-sdk"; import * as node from "@reflexkit/hook-sdk/node";`;
@@ -20,13 +21,14 @@ export const cachedSdk = (resolveDir: string): Plugin => ({
         minify: true,
         write: false,
         logLevel: "silent",
+        plugins: [requireBuiltins],
       });
-      const source = toScript(outputFiles[0]?.text ?? "", "give");
+      const source = toScript(outputFiles[0]?.text ?? "", "require, give");
       // Named by its hash, since hooks that were built with other versions share the folder.
       const name = `hook-sdk-${source.slice(2, 12)}`;
       return {
         contents: `let api;
-          await (${loadScript})(${JSON.stringify(source)}, "${name}")((given) => { api = given; });
+          await (${loadScript})(${JSON.stringify(source)}, "${name}")(require, (given) => { api = given; });
           export const { ${Object.keys({ ...core, ...node }).join(", ")} } = api;`,
       };
     });

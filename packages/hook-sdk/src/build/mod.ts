@@ -1,110 +1,146 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import type { Pairing } from "../mod/setup.ts";
 import type { Entry } from "../protocol/entries.ts";
-import { type EsbuildOptions, entryPlugin, loadEsbuild, type Metafile, portablePath, scriptName } from "./bundle.ts";
-import { handOverScript, noNodeScript, shellCommand } from "./mod-script.ts";
+import { type EsbuildOptions, entryPlugin, loadEsbuild, type Metafile, portablePath } from "./bundle.ts";
+import { codeName } from "./cached-program.ts";
+import { writeHooksFile } from "./install.ts";
+import { type Plugin, readPlugin } from "./plugin.ts";
 
 export interface InProcessOptions {
+  /** The folder of the second plugin, by default `mod`. */
+  modRoot?: string;
   /** A second entry, for the hooks that run in-process. The main entry is then free to use Node. */
   entry?: string;
+  /** What the mod bundles in place of that entry: the same handlers, without the parts that only Node can run. */
+  modEntry?: string;
   /** The variables that handlers read from `context.env`, beyond those that Claude Code sets for hooks. */
   env?: readonly string[];
   /** A module that exports `register(on)`, for mod hooks of your own such as a status line. */
   extras?: string;
+  /** Other events of that entry whose command hooks the mod removes, because `extras` does their work. */
+  replaces?: readonly string[];
 }
 
 interface ModOptions extends InProcessOptions {
   root: string;
+  plugin: Plugin;
   entry: string;
-  outdir: string;
+  /** The Node program that was built from the entry, and its registrations. */
+  script: string;
+  entries: readonly Entry[];
   compileCache?: boolean;
   esbuild?: EsbuildOptions;
 }
 
-/** The hand-over is by `tool_use_id`, so these are the events about one tool call. */
-const inProcessEvents = ["PreToolUse", "PreSkillShellCommand", "PostToolUse", "PostToolUseFailure"];
+export interface Mod extends Pick<Pairing, "marker" | "events"> {
+  name: string;
+  root: string;
+  /** The registrations that the mod removes. */
+  replaced: readonly Entry[];
+  metafile: Metafile;
+}
+
+/** The events that a mod can answer, each with the answers that only a command hook can give there. */
+const commandOnlyAnswers: Record<string, string[]> = {
+  PreToolUse: ["rewriteInput", "defer", "halt"],
+  PreSkillShellCommand: [],
+  PostToolUse: ["halt"],
+  PostToolUseFailure: [],
+};
 const MAX_MOD_BYTES = 1024 * 1024;
 
-/** Writes `mod.mjs` and the shell scripts beside the command's bundle, and gives what hooks.json needs of them. */
-export async function buildMod(options: ModOptions) {
-  const { root, outdir } = options;
-  const name = await nameOf(root);
-  // Each plugin needs a variable of its own.
-  const variable = `HOOK_ANSWERS_${name.replaceAll("-", "_").toUpperCase()}`;
-  const metafile = await bundleMod(options, variable);
-  const folder = portablePath(root, outdir);
-  const script = `${folder}/${scriptName(options)}`;
-  await writeFile(resolve(root, outdir, "hand-over.sh"), handOverScript(variable, script));
-  await writeFile(resolve(root, outdir, "no-node.sh"), noNodeScript(variable, name));
-  const commandFor = (entry: Entry) =>
-    shellCommand(entry, script, folder, entry.lane === "wait" && inProcessEvents.includes(entry.event));
-  return { module: `../${folder}/mod.mjs`, commandFor, metafile };
+/** Writes the second plugin, which has the mod and nothing else. */
+export async function buildMod(options: ModOptions): Promise<Mod> {
+  const { root, plugin, script, entries, modRoot = "mod", replaces = [] } = options;
+  const name = `${plugin.name}-mod`;
+  const folder = resolve(root, modRoot);
+  const occupant = (await readPlugin(folder))?.name ?? name;
+  if (occupant !== name) throw new Error(`${folder} is the plugin ${occupant}. Choose another inProcess.modRoot.`);
+
+  const program = await readFile(resolve(root, options.compileCache ? join(dirname(script), codeName) : script));
+  const marker = `--mod=${createHash("sha256").update(program).digest("hex").slice(0, 12)}`;
+  const waiting = entries.filter(({ lane, wake }) => lane !== "background" && !wake);
+  const pair = (events: string[]) => ({ name: plugin.name, script, marker, events });
+
+  // Bundling drops the answers that no handler uses, so a first pass shows which are left.
+  const { code: draft } = await bundleMod(options, name, pair([]));
+  const events = [...new Set(waiting.map(({ event }) => event))].filter((event) =>
+    commandOnlyAnswers[event]?.every((kind) => !new RegExp(`kind: ?"${kind}"`).test(draft)),
+  );
+  const replaced = waiting.filter(({ event }) => events.includes(event) || replaces.includes(event));
+  const { code, metafile } = await bundleMod(options, name, pair(events));
+  if (Buffer.byteLength(code) > MAX_MOD_BYTES) {
+    throw new Error("The mod is over 1 MiB, so Claude Code would refuse it. Give inProcess a smaller entry.");
+  }
+
+  const { version, author, license } = plugin;
+  const description = `Runs the hooks of ${plugin.name} inside Claude Code, so that a tool call need not start Node.`;
+  await writeHooksFile(join(folder, "hooks/hooks.json"), { modules: ["../dist/mod.mjs"], hooks: {} });
+  const manifest = { name, version, description, author, license, types: "./dist/state.d.ts" };
+  const files = {
+    ".claude-plugin/plugin.json": `${JSON.stringify(manifest, null, 2)}\n`,
+    "dist/mod.mjs": code,
+    "dist/state.d.ts": stateContract(name),
+  };
+  for (const [file, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, file)), { recursive: true });
+    await writeFile(join(folder, file), text);
+  }
+  return { name, root: portablePath(root, folder), marker, events, replaced, metafile };
 }
 
-/** The plugin's name, in characters that a shell takes as they are. */
-async function nameOf(root: string): Promise<string> {
-  const path = join(root, ".claude-plugin/plugin.json");
-  try {
-    const { name } = JSON.parse((await readFile(path, "utf8")).trim());
-    return name.replace(/\W/g, "-");
-  } catch (cause) {
-    throw new Error(`Only a plugin can run hooks in-process. It needs ${path}, with a "name".`, { cause });
+/** `claude plugin validate` wants a type for each value that a mod keeps in the session's state. */
+const stateContract = (name: string) => `export type MainPlugin = { root: string; provenance: string };
+declare module "claude-code" {
+  interface PluginState {
+    ${JSON.stringify(name)}: { mainPlugin: MainPlugin | null };
   }
 }
+`;
 
-async function bundleMod(options: ModOptions, variable: string): Promise<Metafile> {
-  const { root, entry, outdir } = options;
-  if (!/^[\w./-]+$/.test(portablePath(root, outdir))) {
-    throw new Error(`In-process hooks need an outdir of letters, digits, "_", "." and "-", not "${outdir}".`);
-  }
+async function bundleMod(options: ModOptions, name: string, pairing: Pairing) {
+  const { root, modRoot = "mod", env = [], extras } = options;
+  const entry = resolve(root, options.modEntry ?? options.entry);
   const { entryPoints: _others, plugins = [], ...overrides }: import("esbuild").BuildOptions = options.esbuild ?? {};
+  const quote = JSON.stringify;
+  const main = `
+    import { listen, serve } from "@reflexkit/hook-sdk/mod";
+    import * as entry from "reflexkit:entry";
+    ${extras ? `import { register as registerExtras } from ${quote(resolve(root, extras))};` : ""}
+    export function register(on) {
+      if (entry.default) serve(entry.default);
+      listen(on, ${quote(pairing)});
+      ${extras ? "registerExtras(on);" : ""}
+    }`;
+  const names = [...new Set(["HOME", "USERPROFILE", ...env])];
+  const readVariables = `async function REFLEXKIT_READ_VARIABLES($) {
+    const values = await Promise.all([${names.map((one) => `$.env.get(${quote(one)})`)}]);
+    return Object.fromEntries(${quote(names)}.map((name, index) => [name, values[index]]));
+  }`;
+
   const { build } = await loadEsbuild();
-  const outfile = join(outdir, "mod.mjs");
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
     // The host parses the whole file at each start.
     minify: true,
     mainFields: ["module", "main"],
     logLevel: "silent",
     ...overrides,
-    define: { ...overrides.define, REFLEXKIT_ANSWERS_VARIABLE: JSON.stringify(variable) },
+    define: { ...overrides.define, REFLEXKIT_MOD_NAME: quote(name) },
+    footer: { js: [readVariables, overrides.footer?.js].filter(Boolean).join("\n") },
     absWorkingDir: root,
-    stdin: { contents: modSource(options), resolveDir: dirname(resolve(root, entry)) },
-    outfile,
+    stdin: { contents: main, resolveDir: dirname(entry) },
+    outfile: join(modRoot, "dist/mod.mjs"),
+    write: false,
     bundle: true,
     format: "esm",
     platform: "neutral",
     target: "es2023",
     metafile: true,
-    plugins: [entryPlugin(resolve(root, entry)), withoutNode, ...plugins],
+    plugins: [entryPlugin(entry), withoutNode, ...plugins],
   });
-  if (Object.values(metafile.outputs).some(({ bytes }) => bytes > MAX_MOD_BYTES)) {
-    throw new Error(`${outfile} is over 1 MiB, so Claude Code would refuse it. Give inProcess a smaller entry.`);
-  }
-  return metafile;
-}
-
-function modSource({ root, env = [], extras }: ModOptions): string {
-  const quote = JSON.stringify;
-  const names = [...new Set(["HOME", "USERPROFILE", ...env])];
-  return `
-    import { connect, listen, listenAtStart, serve } from "@reflexkit/hook-sdk/mod";
-    import * as entry from "reflexkit:entry";
-    ${extras ? `import { register as registerExtras } from ${quote(resolve(root, extras))};` : ""}
-    export function register(on) {
-      if (entry.default) serve(entry.default);
-      on("session.start", async ($, event, next) => {
-        // Also keeps the minifier from moving these calls into the return statement, where the host refuses "on".
-        try {
-          listenAtStart(on);
-          await connect($, async () => ({ ${names.map((name) => `${quote(name)}: await $.env.get(${quote(name)})`)} }));
-        } catch (error) {
-          $.ui.log(String(error), { to: "debug" });
-        }
-        return next(event);
-      });
-      listen(on);
-      ${extras ? "registerExtras(on);" : ""}
-    }`;
+  return { metafile, code: outputFiles.find(({ path }) => path.endsWith(".mjs"))?.text ?? "" };
 }
 
 const withoutNode: import("esbuild").Plugin = {

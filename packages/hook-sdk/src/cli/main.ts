@@ -15,8 +15,9 @@ Commands:
 Options:
   --plugin          init, build: make a plugin, instead of using .claude/settings.json
   --outdir <folder> build: where the bundle goes
+  --external <name> build: leave this package out of the bundle; may be repeated
   --cache-all       build: keep all compiled code between runs, for a large bundle
-  --in-process      build --plugin: also run the hooks inside Claude Code, as a mod
+  --in-process      build --plugin: also make a second plugin that runs the hooks inside Claude Code
   --no-bundle       build: register the entry itself, which must call serve()
   --print           build: print the settings block instead of writing it
   -h, --help        Show this help`;
@@ -25,6 +26,7 @@ const flag = { type: "boolean" } as const;
 const options = {
   plugin: flag,
   outdir: { type: "string" },
+  external: { type: "string", multiple: true },
   "cache-all": flag,
   "in-process": flag,
   "no-bundle": flag,
@@ -47,10 +49,11 @@ async function main(): Promise<number> {
     return 0;
   }
 
-  const { manifest, script, config } = await build({
+  const { manifest, script, config, mod } = await build({
     entry: paths[0] ?? defaultEntry,
     target: values.plugin ? "plugin" : "project",
     outdir: values.outdir,
+    external: values.external,
     compileCache: values["cache-all"],
     inProcess: values["in-process"],
     bundle: !values["no-bundle"],
@@ -58,6 +61,10 @@ async function main(): Promise<number> {
   });
   const summary = `${script} is registered in ${config} for ${Object.keys(manifest).join(", ")}.`;
   console.log(values.print ? JSON.stringify({ hooks: manifest }, null, 2) : summary);
+  if (mod && !values.print) {
+    const events = mod.events.join(", ") || "no event";
+    console.log(`The plugin ${mod.name} in ${mod.root} answers ${events} inside Claude Code. Load or install both.`);
+  }
   return 0;
 }
 

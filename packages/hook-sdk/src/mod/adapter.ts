@@ -1,80 +1,61 @@
-import type { Host } from "../context.ts";
 import type { Hooks } from "../hooks.ts";
-import { SKILL_COMMAND_ID } from "../protocol/call-id.ts";
-import type { ClassicEvent, Engine, Next, On } from "./engine.ts";
-import { answerAhead } from "./judge.ts";
-import { listenForRewrites, noteLaterMods } from "./second-look.ts";
-import { keepSentinel } from "./sentinel.ts";
-import { describeNow, handles, openSession, type ReadVariables, type Session } from "./session.ts";
-import { answerSkillCommand, duringSkill, TYPED } from "./skill-command.ts";
-import { aroundToolCall, leaveToNode } from "./tool-call.ts";
-
-// The host reads a mod's source, and lets `on` and `$` travel only into top-level functions. So state lives here.
-let served: Hooks | undefined;
-let session: Session | undefined;
+import { checkCall, duringSkill, forgetCalls, runCall, TYPED } from "./calls.ts";
+import type { CheckEvent, Engine, Next, On, Verdict } from "./engine.ts";
+import { forgetSessions, type ModHost, sessionOf } from "./session.ts";
+import { type Pairing, setup } from "./setup.ts";
+import { findMainPlugin, takeOver } from "./take-over.ts";
 
 /** Stands in for the command's `serve` when the same source is built as a mod. */
 export async function serve(hooks: Hooks): Promise<void> {
-  served ??= hooks;
+  setup.hooks ??= hooks;
 }
 
-/** Starts answering. Until this has run, every call is left to its command hook. */
-export async function connect($: Engine, readVariables: ReadVariables): Promise<void> {
-  if (served) session = await openSession($, served, readVariables);
-  if (handles(served, "PreToolUse")) void keepSentinel($);
+/** Whether the mod is doing the main plugin's work. It is not while that plugin is off, or is another version. */
+export async function isActive($: Engine): Promise<boolean> {
+  return (await sessionOf($, undefined)) !== undefined;
 }
 
-/** What a handler would find in its context, for mod hooks of your own. It works from `session.start` on. */
-export async function hostOf($: Engine): Promise<Pick<Host, "env" | "files" | "projectDir">> {
-  if (!session) throw new Error("hostOf() was called before the session started.");
-  const { env, common } = await describeNow($, session, undefined);
-  return { env, files: session.files, projectDir: env.CLAUDE_PROJECT_DIR ?? common.cwd };
+/** What a handler would find in its context, for mod hooks of your own. It rejects unless the mod is active. */
+export async function hostOf($: Engine): Promise<ModHost> {
+  const session = await sessionOf($, undefined);
+  if (!session) throw new Error(`The plugin ${setup.name} is off, or is another version than its mod.`);
+  return session.host;
 }
 
-/** Hooks the host's own events, and only those that the served handlers need. */
-export function listen(on: On): void {
-  const judgesCalls = handles(served, "PreToolUse");
-  const judgesSkills = handles(served, "PreSkillShellCommand");
+/** Hooks the host's own events. The build calls it from the mod's `register`. */
+export function listen(on: On, pairing: Pairing): void {
+  Object.assign(setup, pairing);
+  // Failing to load leaves the command hooks in place.
+  if (!setup.hooks) throw new Error("The mod's entry serves no hooks.");
 
-  on("turn.start", (_$, event, next) => {
-    session?.turns.clear();
+  on("plugin.register", { name: pairing.name }, ($, event, next) => takeOver($, event, next).finally(forgetSessions));
+  on("state.set", { plugin: "engine", key: "plugins" }, refresh);
+  on("state.set", { plugin: "engine", key: "mode" }, refresh);
+  on("turn.start", ($, event, next) => {
+    forgetCalls(event.agentId);
+    forgetSessions();
+    // This overlaps with the model's first request. A call that finds it failed asks again.
+    if (event.agentId === undefined) sessionOf($, undefined).catch(() => {});
     return next(event);
   });
-  if (judgesCalls || judgesSkills) {
-    on("tool.call", ($, event, next) => {
-      const live = session;
-      if (!live) return leaveToNode($, live, event, next);
-      const run = () => (judgesCalls ? aroundToolCall($, live, event, next) : next(event));
-      return event.tool === "Skill" ? duringSkill(live, event.tool_use_id, String(event.skill), run) : run();
-    }).catch(($, event, next) => (next.called ? next(event) : leaveToNode($, session, event, next)));
-  }
-  if (judgesCalls) noteLaterMods(on);
-  if (judgesSkills) {
-    // The host tests names itself, and hands every call over to test a regular expression.
-    on("tool.check", { tool: ["Bash", "PowerShell"], tool_use_id: SKILL_COMMAND_ID }, async ($, event, next) => {
-      if (session) await answerSkillCommand($, session, event, next.signal);
-      return next(event);
-    });
-    on("command.run", (_$, event, next) => {
-      // After /clear, a command's shell runs before any turn has started.
-      session?.turns.clear();
-      return session ? duringSkill(session, TYPED, event.command, () => next(event)) : next(event);
-    });
-  }
-  if (handles(served, "PostToolUse")) on("classic.PostToolUse", aroundResult);
-  if (handles(served, "PostToolUseFailure")) on("classic.PostToolUseFailure", aroundResult);
+  // A command can be a skill, whose shell commands run before any turn has started, or it can start another session.
+  on("command.run", ($, event, next) =>
+    duringSkill(undefined, TYPED, event.command, () => refresh($, event, next)).finally(() => findMainPlugin($)),
+  );
+  on("tool.check", checkCall).catch(checkInNode);
+  on("tool.run", runCall).catch(runCall);
 }
 
-/** Adds the hooks that depend on the other mods, which are known once the session starts. */
-export function listenAtStart(on: On): void {
-  if (handles(served, "PreToolUse")) listenForRewrites(on);
+function refresh<Event, Result>(_$: Engine, event: Event, next: Next<Event, Result>): Promise<Result> {
+  forgetSessions();
+  return next(event);
 }
 
-/** Under managed settings the host keeps these events from a mod, and their command hooks run Node. */
-async function aroundResult($: Engine, input: ClassicEvent, next: Next<ClassicEvent, unknown>) {
-  if (!session) return next(input);
-  const { handOver } = session;
-  const { env } = await describeNow($, session, undefined);
-  await answerAhead($, { session, input, env, signal: next.signal });
-  return next(input).finally(() => handOver.withdraw(input));
+/** The host would skip a hook that fails twice, and the call would run unchecked. */
+async function checkInNode($: Engine, event: CheckEvent, next: Next<CheckEvent, Verdict>): Promise<Verdict> {
+  return checkCall($, event, next).catch(async (error: unknown) => {
+    const verdict = await next(event);
+    const reason = `${setup.name} could not check this call: ${error}`;
+    return verdict.decision === "deny" ? verdict : { decision: "ask", reason };
+  });
 }

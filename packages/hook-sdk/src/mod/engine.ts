@@ -1,4 +1,5 @@
 import type { FileStat } from "../context.ts";
+import type { Fields } from "../values.ts";
 
 /** The `$` that Claude Code hands to a mod's hooks, as far as this package and its users' extras call it. */
 export interface Engine {
@@ -6,22 +7,20 @@ export interface Engine {
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
-    info(): Promise<{ transcriptPath: string; promptId?: string; agentType?: string }>;
+    info(): Promise<{ transcriptPath: string; promptId?: string; agentType?: string; platform?: string }>;
+    machine(): Promise<{ runtimes: string[] }>;
     messages(query: { as: "api"; agentId?: string }): Promise<Message[] | { deny: string }>;
   };
   agent: { list(): Promise<{ id: string; type: string }[]> };
-  state: { get(name: { plugin: "engine"; key: "mode" }): Promise<{ value?: string }> };
-  env: { set(name: string, value: string): Promise<{ deny?: string }> };
-  settings: { read(query: { key: string }): Promise<unknown> };
+  state: {
+    get<Key extends keyof State>(name: { plugin: string; key: Key }): Promise<{ value?: State[Key] }>;
+    set<Key extends keyof State>(name: { plugin: string; key: Key }, value: State[Key]): Promise<unknown>;
+  };
   process: {
-    open(request: { argv: string[] }): Promise<{ token: string; pid?: number }>;
-    /** Waits for the child's next output, or its exit. */
-    read(child: { token: string }): Promise<unknown>;
-    close(child: { token: string }): Promise<void>;
     hookEnv(): Promise<Record<string, string>>;
     run(
       argv: string[],
-      options?: { cwd?: string; env?: Record<string, string>; timeoutMs?: number },
+      options?: { cwd?: string; env?: Record<string, string | undefined>; stdin?: string; timeoutMs?: number },
     ): Promise<{ exitCode: number; stdout: string; stderr: string }>;
   };
   fs: {
@@ -32,9 +31,32 @@ export interface Engine {
     list(path: string): Promise<{ name: string }[]>;
     stat(path: string, options: { resolve: true }): Promise<Omit<FileStat, "realPath"> & { realPath?: string }>;
   };
-  ui: { log(text: string, options?: { to: "debug" }): void; status(text: string | undefined): void };
+  ui: {
+    log(text: string, options?: { to: "debug" }): void;
+    status(text: string | undefined): void;
+    notify(text: string): Promise<unknown>;
+  };
   clock: { every(ms: number, tick: () => void): unknown };
   command: { register(command: { name: string; description: string; immediate?: true }): Promise<unknown> };
+}
+
+/** The values that Claude Code keeps for a session: two of its own, and one of the mod's. */
+interface State {
+  mode: string;
+  plugins: { name: string; state: "enabled" | "disabled" | "failed" }[];
+  mainPlugin: Installation | null;
+}
+
+/** Where a plugin lies, and its id, such as `name@marketplace`. */
+export interface Installation {
+  root: string;
+  provenance: string;
+}
+
+export interface RegisterEvent extends Installation {
+  name: string;
+  version?: string;
+  provides: { hooks: readonly { command?: string }[] };
 }
 
 interface Message {
@@ -42,57 +64,68 @@ interface Message {
 }
 
 /** The tool's arguments lie beside the three keys that are the host's. */
-export type CallEvent = { tool: string; tool_use_id: string; agentId?: string } & Record<string, unknown>;
+export type CallEvent = { tool: string; tool_use_id: string; agentId?: string } & Fields;
 
 export interface CallResult {
-  /** A mod's refusal. */
+  /** A mod's refusal, which the model reads as the call's error. */
   deny?: string;
   isError?: boolean;
+  /** The tool's response. */
+  result?: unknown;
   /** What the model is told. */
   text?: string;
+  context?: readonly string[];
 }
 
 export interface CheckEvent {
   tool: string;
-  input: Record<string, unknown>;
+  input: Fields;
   tool_use_id?: string;
   agentId?: string;
+  /** Absent where nobody can be asked. */
+  approver?: "host" | "person";
 }
 
 export interface Verdict {
   decision: "allow" | "ask" | "deny";
   reason?: string;
+  /** The permission rule, hook event or mod that decided. */
+  rule?: string;
+  hook?: string;
+  plugin?: string;
 }
-
-export type ClassicEvent = { hook_event_name: string; tool_use_id: string; cwd: string } & Record<string, unknown>;
 
 /** What each event carries, and what its hook answers. */
 interface Events {
+  "plugin.register": [RegisterEvent, unknown];
   "session.start": [{ isInteractive: boolean }, unknown];
-  "plugin.register": [{ uses: { events: readonly string[] } }, unknown];
-  "turn.start": [unknown, unknown];
+  "state.set": [{ plugin: string; key: string }, unknown];
+  "turn.start": [{ agentId?: string }, unknown];
   "command.run": [{ command: string; args: string }, { text?: string; isTextDisplayOnly?: boolean }];
+  "prompt.mention": [{ mention: string; path: string; agentId?: string }, { deny?: string }];
   "tool.call": [CallEvent, CallResult];
   "tool.check": [CheckEvent, Verdict];
-  "classic.PostToolUse": [ClassicEvent, unknown];
-  "classic.PostToolUseFailure": [ClassicEvent, unknown];
+  "tool.run": [CallEvent, CallResult];
 }
 
 /** Runs the rest of the chain: other mods, then the host. */
 export interface Next<Event, Result> {
   (event: Event): Promise<Result>;
   signal: AbortSignal;
+  /** Only in a `catch` hook: why the hook failed, and whether it had called `next`, whose result is then replayed. */
+  error?: unknown;
+  called?: boolean;
 }
 
-type Hook<Name extends keyof Events, Extra = unknown> = (
+type Hook<Name extends keyof Events> = (
   $: Engine,
   event: Events[Name][0],
-  next: Next<Events[Name][0], Events[Name][1]> & Extra,
+  next: Next<Events[Name][0], Events[Name][1]>,
 ) => Promise<Events[Name][1]>;
 
 interface Registration<Name extends keyof Events> {
   /** Answers in the hook's place when it throws or overruns, or when the thread that runs mods is lost under it. */
-  catch(handler: Hook<Name, { called: boolean }>): void;
+  catch(handler: Hook<Name>): void;
 }
 
 /** A part of the event. A list stands for any of its items. */

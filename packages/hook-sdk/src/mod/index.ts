@@ -1,2 +1,2 @@
-export { connect, hostOf, listen, listenAtStart, serve } from "./adapter.ts";
+export { hostOf, isActive, listen, serve } from "./adapter.ts";
 export type { Engine, On } from "./engine.ts";

@@ -1,82 +1,87 @@
 import type { Host } from "../context.ts";
-import type { Hooks } from "../hooks.ts";
+import { callOf } from "../protocol/call-id.ts";
+import { asJson, type Fields } from "../values.ts";
 import type { Engine } from "./engine.ts";
 import { modFiles } from "./files.ts";
-import { createHandOver, type HandOver } from "./hand-over.ts";
-import { type ReadAhead, readAhead } from "./read-ahead.ts";
-import { sentinelPid } from "./sentinel.ts";
-import { publish } from "./variable.ts";
+import { findMainPlugin } from "./take-over.ts";
 
 /** The host only lets a mod read variables that its source spells out, so the build writes this function. */
-export type ReadVariables = () => Promise<Record<string, string | undefined>>;
+declare function REFLEXKIT_READ_VARIABLES($: Engine): Promise<Host["env"]>;
 
-/** What the adapter keeps for as long as the mod is loaded. */
+export type ModHost = Pick<Host, "env" | "environment" | "files" | "projectDir" | "inProcess">;
+
+/** What the main plugin's command hooks would be given now. */
 export interface Session {
-  hooks: Hooks;
-  files: ReadAhead;
-  handOver: HandOver;
-  readVariables: ReadVariables;
-  /** Facts that hold for a turn, by agent. Asking for them at every call would double the adapter's cost. */
-  turns: Map<string | undefined, Promise<Turn>>;
-  /** Calls that the host refused on its own, so that the model never read the hooks' answer. */
-  unanswered: Set<string>;
+  host: ModHost;
+  /** The fields that every hook input has, except for `cwd`, which a command can change. */
+  common: Fields;
 }
 
-interface Turn {
-  env: Host["env"];
-  fields: Record<string, string | undefined>;
+// By agent. Asking at every call would double the mod's cost, so the adapter says when they are out of date.
+const sessions = new Map<string | undefined, Promise<Session | undefined>>();
+// Handlers may key their caches by these, so they are made once.
+let files: Host["files"] | undefined;
+let environment: Promise<Host["env"]> | undefined;
+
+export const forgetSessions = (): void => sessions.clear();
+
+/** Gives nothing while the main plugin is off, or runs its own command hooks. */
+export function sessionOf($: Engine, agentId: string | undefined): Promise<Session | undefined> {
+  const session = sessions.get(agentId) ?? readSession($, agentId);
+  sessions.set(agentId, session);
+  return session.catch((error: unknown) => {
+    sessions.delete(agentId);
+    throw error;
+  });
 }
 
-export async function openSession($: Engine, hooks: Hooks, readVariables: ReadVariables): Promise<Session> {
-  // Clears what an earlier load left. If no answer can be handed over, judging here would only judge twice.
-  await publish($, "");
-  const files = readAhead(modFiles($));
-  const { CLAUDE_PID: pid = "", CLAUDE_PLUGIN_DATA: folder = "" } = await $.process.hookEnv();
-  const handOver = createHandOver({ pid, folder, files, publish: (value) => publish($, value), sentinel: sentinelPid });
-  return { hooks, files, handOver, readVariables, turns: new Map(), unanswered: new Set() };
-}
-
-export const handles = (hooks: Hooks | undefined, event: string): boolean =>
-  hooks?.routes.some((route) => route.event === event && route.lane === "wait") ?? false;
-
-/** The fields that every hook input has, with the variables of a command hook. */
-export async function describeNow($: Engine, session: Session, agentId: string | undefined) {
-  const turn = session.turns.get(agentId) ?? readTurn($, session, agentId);
-  session.turns.set(agentId, turn);
-  turn.catch(() => session.turns.delete(agentId));
-  const [{ env, fields }, cwd, mode] = await Promise.all([
-    turn,
-    $.session.cwd(),
-    $.state.get({ plugin: "engine", key: "mode" }),
-  ]);
-  return { env, common: { ...fields, cwd, permission_mode: mode.value } };
-}
-
-async function readTurn($: Engine, { readVariables }: Session, agentId: string | undefined): Promise<Turn> {
-  const [named, hookEnv, id, info, agents] = await Promise.all([
-    readVariables(),
+async function readSession($: Engine, agentId: string | undefined): Promise<Session | undefined> {
+  const main = await findMainPlugin($);
+  if (!main) return undefined;
+  const [named, own, id, info, mode, agents] = await Promise.all([
+    REFLEXKIT_READ_VARIABLES($),
     $.process.hookEnv(),
     $.session.id(),
     $.session.info(),
+    $.state.get({ plugin: "engine", key: "mode" }),
     agentId === undefined ? [] : $.agent.list(),
   ]);
+  // The host names each plugin's data folder after its id.
+  const data = own.CLAUDE_PLUGIN_DATA?.replace(/[^\\/]+$/, main.provenance.replace(/[^\w-]/g, "-"));
+  files ??= modFiles($);
   return {
-    env: { ...named, ...hookEnv },
-    fields: {
+    host: {
+      // Without the unset ones, it can be passed to a process.
+      env: asJson({ ...named, ...own, CLAUDE_PLUGIN_ROOT: main.root, CLAUDE_PLUGIN_DATA: data }),
+      environment: () => (environment ??= readEnvironment($, info.platform)),
+      files,
+      projectDir: own.CLAUDE_PROJECT_DIR ?? "",
+      inProcess: true,
+    },
+    common: {
       session_id: id,
       transcript_path: info.transcriptPath,
       prompt_id: info.promptId,
+      permission_mode: mode.value,
       agent_id: agentId,
       agent_type: agents.find((agent) => agent.id === agentId)?.type ?? info.agentType,
     },
   };
 }
 
-/** Whether the model wrote these two calls in one message. */
-export async function inOneMessage($: Engine, agentId: string | undefined, ids: string[]): Promise<boolean> {
+/** A mod cannot list the host's variables, but a child process inherits them. */
+async function readEnvironment($: Engine, platform: string | undefined): Promise<Host["env"]> {
+  const list = "for (const pair of Object.entries(process.env)) process.stdout.write(pair.join('=') + '\\0')";
+  const { stdout } = await $.process.run(platform === "windows" ? ["node", "-e", list] : ["/usr/bin/env", "-0"]);
+  return Object.fromEntries([...stdout.matchAll(/([^\0=]+)=([^\0]*)\0/g)].map((match) => match.slice(1)));
+}
+
+/** Whether the model wrote an earlier call in another message than the present one. */
+export async function hasSeen($: Engine, agentId: string | undefined, present: string, earlier: string) {
   const messages = await $.session.messages({ as: "api", agentId });
-  if (!Array.isArray(messages)) return false;
-  return messages.some(
-    ({ content }) => Array.isArray(content) && ids.every((id) => content.some((block) => block.id === id)),
+  if (!Array.isArray(messages)) return true;
+  const [presentAt, earlierAt] = [present, earlier].map((id) =>
+    messages.findLastIndex(({ content }) => Array.isArray(content) && content.some((block) => block.id === callOf(id))),
   );
+  return presentAt === -1 || presentAt !== earlierAt;
 }

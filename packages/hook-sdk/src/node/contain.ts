@@ -1,5 +1,5 @@
 import { describeError } from "../values.ts";
-import { fs } from "./builtin.ts";
+import { builtin, fs } from "./builtin.ts";
 import { divertStdout } from "./divert.ts";
 
 export interface Containment {
@@ -29,14 +29,24 @@ export function contain(): Containment {
 
   return {
     faults,
-    // A child process can inherit the real stdout, which no code in this one can prevent.
-    stdout: () => (printed ? "spoilt" : hasLoaded("child_process") ? "unsure" : "clean"),
+    stdout: () => (printed || doesPreloadPrint() ? "spoilt" : mayBeWritten() ? "unsure" : "clean"),
     release() {
       process.exit = exit;
       // The answer is out by now, and a failing exit code would only put it in doubt.
       report = (fault) => console.error(fault);
     },
   };
+}
+
+/** A child process can inherit the real stdout, and other runtimes have their own ways to write to it. */
+const mayBeWritten = () => hasLoaded("child_process") || Boolean(process.versions.bun ?? process.versions.deno);
+
+/** A module that `NODE_OPTIONS` preloads has run before any code here could watch it, so it is tried again alone. */
+function doesPreloadPrint(): boolean {
+  if (!/(?:^|[\s"])(?:-r|--require|--import|--(?:experimental-)?loader)\b/.test(process.env.NODE_OPTIONS ?? "")) {
+    return false;
+  }
+  return builtin("node:child_process").spawnSync(process.execPath, ["-e", ""], { timeout: 5000 }).stdout?.length > 0;
 }
 
 /** Fast loggers skip the stream and write to the descriptor. */

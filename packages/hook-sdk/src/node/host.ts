@@ -5,6 +5,7 @@ import { hasSeen } from "./seen.ts";
 /** What handlers get under Node for this input. */
 export const nodeHost = (input: unknown): Partial<Host> => ({
   env: process.env,
+  environment: async () => process.env,
   projectDir: process.env.CLAUDE_PROJECT_DIR,
   files: nodeFiles,
   hasSeen: (toolUseId) => hasSeen(Object(input), toolUseId),

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { findClaude, runClaude } from "@reflexkit/hook-sdk/testing";
 import { expect, test } from "vitest";
 import { SLOW_BACKGROUND } from "../../plugin/test/support/faults.ts";
-import { bash, createProject, pluginDir, reflexkit, write } from "../../plugin/test/support/plugin.ts";
+import { bash, createProject, plugins, reflexkit, write } from "../../plugin/test/support/plugin.ts";
 import { AT_STOP, reviewed } from "../../plugin/test/support/review.ts";
 
 const noTouch = { name: "no-touch", on: "bash", command: "touch", action: "reject", message: "Leave it." };
@@ -162,9 +162,9 @@ test("doctor names the guard's path, makes a call only with --live, and gives ea
     );
 
   expect((await doctor()).Guard).toMatchObject({ status: "warn", remedy: expect.stringContaining("plugin install") });
-  await runClaude({ sandbox, plugins: [pluginDir], script: [bash("ls")], mode: "mods-off", env: SLOW_BACKGROUND });
+  await runClaude({ sandbox, plugins, script: [bash("ls")], mode: "mods-off", env: SLOW_BACKGROUND });
   expect((await doctor()).Guard.detail).toContain("Runs as a command hook");
-  await runClaude({ sandbox, plugins: [pluginDir], script: [bash("ls")] });
+  await runClaude({ sandbox, plugins, script: [bash("ls")] });
   expect(codex.requests).toEqual([]);
 
   const healthy = await doctor(["--live"]);

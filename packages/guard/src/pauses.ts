@@ -17,7 +17,7 @@ export async function takePause(
   project: Project,
   { session_id, agent_id, tool_use_id: callId }: Call,
   { identity, matches }: Decision,
-  { hasSeen, rewritten }: Pick<Host, "hasSeen" | "rewritten">,
+  { hasSeen }: Pick<Host, "hasSeen">,
 ): Promise<"paused" | "passed"> {
   const pauses = projectScope(project).table("pauses", { schema: isPause, maxEntries: MAX_PAUSES });
   // A rule that was added since has a message that Claude has not read.
@@ -25,9 +25,6 @@ export async function takePause(
   const key = JSON.stringify([session_id, agent_id, identity, rules]);
 
   const known = await pauses.read();
-  // A call that has just passed is not held again because another mod changed it on its way.
-  if (rewritten && [...known.values()].some((one) => one.passed && one.callId === callId)) return "passed";
-
   const held = known.get(key);
   // Some gateways number the calls of each message from zero, so an equal id can only be a later message's.
   const isRepeat = held?.passed === false && (held.callId === callId || (await hasSeen(held.callId)));

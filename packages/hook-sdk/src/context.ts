@@ -30,12 +30,12 @@ export interface Host {
   /** The input as the host sent it, before it was put into the common shape. */
   rawInput: unknown;
   env: Readonly<Record<string, string | undefined>>;
+  /** Every variable of the agent's process. In a mod, where `env` has only some, the first call starts a process. */
+  environment(): Promise<Host["env"]>;
   /** The folder in which Claude Code was started. Unlike the input's `cwd`, it does not follow `cd`. */
   projectDir: string;
   /** Whether the handler runs inside Claude Code, where there is no Node. */
   inProcess: boolean;
-  /** In-process only: this call was judged already, and its input has changed since. */
-  rewritten: boolean;
   /** File access that works inside Claude Code too. */
   files: Files;
   /**
@@ -73,8 +73,8 @@ const refuse = () => Promise.reject(new Error("These hooks were given no files; 
 export const bareHost: Omit<Host, "projectDir" | "can" | "rawInput"> = {
   hostName: "claude",
   env: {},
+  environment: async () => ({}),
   inProcess: false,
-  rewritten: false,
   files: { read: refuse, write: refuse, rename: refuse, remove: refuse, list: refuse, stat: refuse },
   hasSeen: async () => true,
 };

@@ -7,7 +7,7 @@ import { createGate } from "@reflexkit/review-gate";
 import { stateFolder } from "@reflexkit/session-store";
 import { openStore } from "@reflexkit/session-store/node";
 import { expect, onTestFinished } from "vitest";
-import { bash, createProject, dataFolder, pluginDir } from "./plugin.ts";
+import { bash, createProject, dataFolder, plugins } from "./plugin.ts";
 
 /** Background reviews start at once. */
 export const EAGER = { quietSeconds: 0, intervalSeconds: 0 };
@@ -52,7 +52,7 @@ export async function reviewed({ limits = {}, ...project } = {}) {
   const state = stateFolder({ CLAUDE_PLUGIN_DATA: dataFolder(sandbox) });
   const options = (play, { env = {}, subagent = [], ...more } = {}) => ({
     sandbox,
-    plugins: [pluginDir],
+    plugins,
     script: { main: stepsOf(play), subagent },
     env: { ...codex.env, HOME: sandbox.home, ...env },
     ...more,

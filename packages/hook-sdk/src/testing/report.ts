@@ -42,6 +42,6 @@ function notices({ type, subtype, content, text, message }: HostEvent): string[]
   if (type === "user" && isObject(message)) {
     return /^<local-command-std(?:out|err)>(.*)<\/local-command-/s.exec(toText(message.content))?.slice(1) ?? [];
   }
-  const shown = type === "system" && (subtype === "notification" ? text : content);
+  const shown = type === "system" && (subtype === "notification" || subtype === "ui_log" ? text : content);
   return typeof shown === "string" ? [shown] : [];
 }

@@ -434,7 +434,14 @@ importers:
 
   packages/verdict-parser: {}
 
-  packages/worktree: {}
+  packages/worktree:
+    dependencies:
+      '@reflexkit/secrets':
+        specifier: workspace:^
+        version: link:../secrets
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
 
 packages:
 

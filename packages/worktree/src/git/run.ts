@@ -22,7 +22,7 @@ export class GitError extends Error {
 
 export interface GitOptions {
   /** Standard input. */
-  input?: string;
+  input?: string | Buffer;
   /** Settings for this one command, as with `git -c`. */
   config?: [string, string][];
   timeoutMs?: number;

@@ -8,6 +8,10 @@ export interface Status {
   branch?: string;
   /** Tracked files that differ from HEAD, in the index or on disk. */
   modified: string[];
+  /** Those of them that differ between HEAD and the index, between the index and the disk, and that are unmerged. */
+  staged: string[];
+  unstaged: string[];
+  conflicted: string[];
   untracked: string[];
   /** Ignored files, without those in an ignored folder. */
   ignored: string[];
@@ -31,7 +35,10 @@ export async function statusOf(root: string, paths: readonly string[] = []): Pro
     config: keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]),
   });
   const filters = [...new Set(keys.map((key) => key.replace(/^filter\.|\.\w+$/g, "")))];
-  const status: Status = { modified: [], untracked: [], ignored: [], ignoredFolders: [], repositories: [], filters };
+  const status: Status = {
+    ...{ modified: [], staged: [], unstaged: [], conflicted: [] },
+    ...{ untracked: [], ignored: [], ignoredFolders: [], repositories: [], filters },
+  };
   for (const entry of entries) {
     status.head ??= /^# branch\.oid (\w+)$/.exec(entry)?.[1];
     status.branch ??= /^# branch\.head (?!\(detached\)$)(.+)$/.exec(entry)?.[1];
@@ -41,7 +48,14 @@ export async function statusOf(root: string, paths: readonly string[] = []): Pro
     const isFolder = name.endsWith("/");
     if (entry.startsWith("!")) status[isFolder ? "ignoredFolders" : "ignored"].push(name);
     else if (entry.startsWith("?")) status[isFolder ? "repositories" : "untracked"].push(name);
-    else status.modified.push(name);
+    else {
+      status.modified.push(name);
+      if (entry.startsWith("u")) status.conflicted.push(name);
+      else {
+        if (entry[2] !== ".") status.staged.push(name);
+        if (entry[3] !== ".") status.unstaged.push(name);
+      }
+    }
   }
   return status;
 }

@@ -11,7 +11,7 @@ export {
   type Ruling,
   type TurnEvent,
 } from "./policy/decide.ts";
-export { createLoader, type LoaderOptions } from "./policy/loader.ts";
+export { createLoader, type GivenSettings, type LoaderOptions } from "./policy/loader.ts";
 export type { Policy, Source } from "./policy/policy.ts";
 export { isReadRejected } from "./policy/read-rejected.ts";
 export type { Facts, LastAttempt } from "./rules/facts.ts";
@@ -26,7 +26,7 @@ export type {
   RuleSource,
   Scope,
 } from "./rules/rule.ts";
-export { formatProblem, type Problem } from "./settings/problem.ts";
+export { consequenceOf, formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";
 export { escapeRegex } from "./text.ts";
 export { type Environment, PROJECT_FILE, readBranch, type Workspace } from "./workspace/workspace.ts";

@@ -16,7 +16,7 @@ export const nodeFiles: Files = {
   read: (path) => unlessAbsent(() => readFileSync(path, "utf8")),
 };
 
-/** A cache in at most 256 private files. Pass a `version` that changes with this library and with your sections. */
+/** A cache in private files. Pass a `version` that changes with this library and with your sections. */
 export const fileCache = (folder: string, version: string): SettingsCache =>
   folderCache({ read: nodeFiles.read, write }, folder, () => version);
 

@@ -42,7 +42,7 @@ export const addRule: Command = {
         `The name ${taken.definition.name} is taken (${sourceOf(taken.source, project)}). Choose another.`,
       );
     }
-    if (policy.problems.some((problem) => problem.file === file && problem.off === "file")) {
+    if (policy.problems.some((problem) => problem.file === file && ["file", "changes"].includes(problem.off))) {
       throw new Error(`${shown} needs repair first. \`reflexkit check\` shows where.`);
     }
     const extended = appendRule(existsSync(file) ? await readText(file) : undefined, text);

@@ -20,7 +20,7 @@ function appendOne(text: string, rule: string): string {
   const layout = { eol: /\r\n/.test(text) ? "\r\n" : "\n", step: /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? "  " };
   const root = rootOf("settings", text);
   if (!root) return appendOne(`${text}${/[^\n\uFEFF]$/.test(text) ? layout.eol : ""}{}${layout.eol}`, rule);
-  if (!root.children) throw new SyntaxError("The file holds neither settings nor rules.");
+  if (!root.children) throw new SyntaxError("The file contains neither settings nor rules.");
 
   const rules = hasOnlyRules(root) ? root : childOf(root, "rules");
   if (!rules) return appendOne(addChild(text, root, '"rules": []', layout), rule);

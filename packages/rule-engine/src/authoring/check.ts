@@ -66,7 +66,7 @@ async function misnamedFiles({ files, workspace }: Policy): Promise<Problem[]> {
         .filter((name) => test.test(name) && !name.includes(".schema."))
         .map((name) => resolve(folder, name))
         .filter((file) => (caseSensitive ? file !== meant : file.toLowerCase() !== meant.toLowerCase()))
-        .map((file) => fileProblem(file, "This file is not read.", `Move what it holds to ${meant}.`));
+        .map((file) => fileProblem(file, "This file is not read.", `Move its content to ${meant}.`));
     }),
   );
   return found.flat();

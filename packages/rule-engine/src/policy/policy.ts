@@ -4,7 +4,7 @@ import type { Files } from "../files.ts";
 import { BUILT_IN } from "../rules/built-in.ts";
 import { type Conditions, listOf, type Rule, type Scope } from "../rules/rule.ts";
 import type { Problem } from "../settings/problem.ts";
-import type { Origin, Sections, Settings } from "../settings/settings.ts";
+import type { Loaded, Sections, Settings } from "../settings/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** All that is in force in one project at one moment. */
@@ -29,17 +29,17 @@ export interface Source<Schemas extends Sections = Sections> {
   readonly sections: { readonly [Key in keyof Schemas]?: core.output<Schemas[Key]> };
 }
 
-type Loaded = Origin & Settings;
-
 export function combine<Schemas extends Sections>(
   files: Files,
   workspace: Workspace,
-  all: readonly Loaded[],
+  found: readonly Loaded[],
+  given: readonly Loaded[],
 ): Policy<Schemas> {
+  const all = [...given, ...found];
   return {
     files,
     workspace,
-    sources: all.map(({ file, scope, sections }) => ({ file, scope, sections }) as Source<Schemas>),
+    sources: found.map(({ file, scope, sections }) => ({ file, scope, sections }) as Source<Schemas>),
     rules: [...builtInRules(all), ...all.flatMap(({ rules }) => rules)],
     wrappers: all.flatMap(({ wrappers }) => wrappers),
     tools: mergeTools(all),

@@ -1,7 +1,7 @@
 import type { RunEffect } from "../effects/effect.ts";
 import { basename } from "../paths/path.ts";
 import { wordGlob } from "../patterns/glob.ts";
-import type { Budget } from "../patterns/run.ts";
+import { type Budget, spend } from "../patterns/run.ts";
 import { equalOperands } from "../programs/synonyms.ts";
 import { listOf, type OneOrMore } from "./rule.ts";
 import type { Test } from "./test.ts";
@@ -41,11 +41,17 @@ export function envTest(entries: OneOrMore<string>): Test {
 
 export function pipedToTest(commands: OneOrMore<string>): Test {
   const tests = listOf(commands).map(commandReader);
-  return ({ run }, { effects, budget }) =>
-    (run?.pipedTo ?? []).some((index) => {
+  return ({ run }, { effects, budget }) => {
+    const stages = new Set(run?.pipedTo);
+    for (const index of stages) {
       const next = effects[index];
-      return next?.kind === "run" && tests.some((test) => test(next, budget) !== undefined);
-    });
+      if (next?.kind !== "run") continue;
+      spend(budget, 4);
+      if (tests.some((test) => test(next, budget) !== undefined)) return true;
+      for (const later of next.pipedTo ?? []) stages.add(later);
+    }
+    return false;
+  };
 }
 
 /**

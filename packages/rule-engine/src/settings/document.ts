@@ -22,6 +22,9 @@ export function parseDocument(file: string, text: string): Document | Problem {
   }
   const [first] = errors;
   if (!first) return { root, positionOf };
+  const conflict = text.search(/^<{7} /m);
+  if (conflict >= 0)
+    return { ...fileProblem(file, "It has a merge conflict.", "Resolve it."), ...positionOf(conflict) };
   const [cause, remedy] = EXPLANATIONS[printParseErrorCode(first.error)] ?? strayCharacter(text, first.offset);
   return { ...fileProblem(file, cause, remedy), ...positionOf(first.offset) };
 }
@@ -79,7 +82,7 @@ const EXPLANATIONS: Record<string, readonly [cause: string, remedy: string]> = {
   EndOfFileExpected: ["More follows the end of the settings.", "Remove it, or put several rules in one [list]."],
   UnexpectedEndOfComment: ["This comment is never closed.", 'Add the "*/".'],
   UnexpectedEndOfString: ["This text has no closing quote on its line.", "Add it. Write a line break as \\n."],
-  InvalidCharacter: ["This text holds a tab or another control character.", "Write it as an escape, such as \\t."],
+  InvalidCharacter: ["This text contains a tab or another control character.", "Write it as an escape, such as \\t."],
   InvalidEscapeCharacter: BACKSLASH,
   InvalidUnicode: BACKSLASH,
 };

@@ -9,8 +9,8 @@ export interface Problem {
   readonly suggestion?: string;
   readonly rule?: string;
   readonly section?: string;
-  /** What is not in force because of it. */
-  readonly off: "file" | "rule" | "section" | "nothing";
+  /** What is not in force because of it. With `changes`, the last good version of the file still is. */
+  readonly off: "file" | "changes" | "rule" | "section" | "nothing";
   /** Whether what is off may be a `read` rule or a choice to turn review off. Nothing should be sent out until it is repaired. */
   readonly mayHideOptOut: boolean;
 }
@@ -20,14 +20,17 @@ export function fileProblem(file: string, cause: string, remedy: string): Proble
 }
 
 /** One line for people: `file:line:column: cause remedy`, and what is off. */
-export function formatProblem({ file, line, column, cause, remedy, rule, section, off }: Problem): string {
-  const what = {
-    file: "This file",
-    rule: rule ? `Rule ${quote(rule)}` : "This rule",
-    section: quote(section),
-    nothing: "",
-  }[off];
-  return `${file}:${line}:${column}: ${cause} ${remedy}${what && ` ${what} is off until then.`}`;
+export function formatProblem(problem: Problem): string {
+  const { file, line, column, cause, remedy } = problem;
+  return `${file}:${line}:${column}: ${cause} ${remedy} ${consequenceOf(problem)}`.trimEnd();
+}
+
+/** A sentence on what is in force until the problem is repaired. It is empty when nothing is off. */
+export function consequenceOf({ rule, section, off }: Problem): string {
+  if (off === "nothing") return "";
+  if (off === "changes") return "Until then, the last good version of this file stays in force.";
+  const what = { file: "This file", rule: rule ? `Rule ${quote(rule)}` : "This rule", section: quote(section) }[off];
+  return `${what} is off until then.`;
 }
 
 /** A user's value as JSON, cut to fit in a sentence. */

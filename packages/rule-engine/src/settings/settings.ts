@@ -27,6 +27,8 @@ export interface Settings {
   readonly problems: Problem[];
 }
 
+export type Loaded = Origin & Settings;
+
 export function noSettings(...problems: Problem[]): Settings {
   return { rules: [], disable: [], enable: [], wrappers: [], except: {}, tools: {}, sections: {}, problems };
 }

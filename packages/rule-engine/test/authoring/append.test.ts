@@ -43,7 +43,7 @@ it.each([
   ["[", RULE, 'settings:1:2: A "[" is never closed. Add the "]".'],
   ["[]", '{"name" 1}', "rule:1:9: A colon is missing before this. Add it."],
   ["[]", "", "There is no rule to add."],
-  ["7", RULE, "The file holds neither settings nor rules."],
+  ["7", RULE, "The file contains neither settings nor rules."],
 ])("refuses to append to %j the text %j", (file, rule, message) => {
   expect(() => appendRule(file, rule)).toThrow(new SyntaxError(message));
 });

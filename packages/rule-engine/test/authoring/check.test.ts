@@ -77,7 +77,7 @@ it.each([
 ])("notices the misnamed %s", async (file, meant) => {
   const tree = { [file]: "{}", [`${APP}/package.json`]: "", [`${APP}/.reflex/reflex.schema.json`]: "" };
   expect(await checkPolicy(await policyWith({}, { tree }))).toMatchObject([
-    { file, cause: "This file is not read.", remedy: `Move what it holds to ${meant}.` },
+    { file, cause: "This file is not read.", remedy: `Move its content to ${meant}.` },
   ]);
 });
 

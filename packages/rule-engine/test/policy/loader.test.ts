@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { createLoader, memoryFiles } from "../../src/index.ts";
+import { createLoader, formatProblem, memoryFiles } from "../../src/index.ts";
 import { fileCache, nodeFiles } from "../../src/node.ts";
 import { APP, fired, HOME, ownRules, PROJECT_FILE, rule, sections } from "../support.ts";
 
@@ -121,5 +121,68 @@ describe("the cache", () => {
     save("mine");
     const policy = await createLoader({ ...options, cache: fileCache(`${file}/cache`, "1") })();
     expect([ownRules(policy), policy.problems]).toEqual([["mine"], []]);
+  });
+});
+
+describe("a file that breaks", () => {
+  const CONFLICT = "{\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n}";
+
+  it.each([
+    [CONFLICT, "It has a merge conflict."],
+    ['{ "rules": [{ "name": "ha', "This text has no closing quote on its line."],
+    ["", "It is empty."],
+    ["\0\0\0", "It is not UTF-8 text."],
+  ])("keeps its last good rules over %j, in this process and the next", async (text, cause) => {
+    const { home, file, save, options } = project();
+    const newLoader = () => createLoader({ ...options, cache: fileCache(`${home}/cache`, "1") });
+    const [cached, uncached] = [newLoader(), createLoader(options)];
+    save("mine");
+    await Promise.all([cached(), uncached()]);
+
+    writeFileSync(file, text);
+    for (const load of [cached, uncached, newLoader(), newLoader()]) {
+      const policy = await load();
+      expect(await fired("make", policy)).toEqual(["mine"]);
+      expect(policy.problems).toMatchObject([{ cause, off: "changes", mayHideOptOut: true }]);
+      expect(formatProblem(policy.problems[0])).toContain("the last good version of this file stays in force");
+    }
+
+    save("repaired");
+    const policy = await cached();
+    expect([ownRules(policy), policy.problems]).toEqual([["repaired"], []]);
+  });
+
+  it("is off when it was never good, and has no rules once it says {}", async () => {
+    const { file, save, options } = project();
+    const load = createLoader(options);
+    writeFileSync(file, CONFLICT);
+    expect((await load()).problems).toMatchObject([{ off: "file", line: 2 }]);
+    save("mine");
+    await load();
+    writeFileSync(file, "{}");
+    expect([ownRules(await load()), (await load()).problems]).toEqual([[], []]);
+  });
+});
+
+describe("settings given in code", () => {
+  const files = memoryFiles({ [PROJECT_FILE]: JSON.stringify({ rules: rule({ command: "make" }), disable: "git" }) });
+  const settings = { rules: [rule({ name: "given", command: "make" })], enable: ["git"] };
+  const options = { files, folder: APP, env: { HOME }, settings };
+
+  it("apply beside the files, which cannot weaken them", async () => {
+    expect(await fired("make; git push -f", await createLoader(options)())).toEqual([
+      "given",
+      "mine",
+      "git/force-push",
+    ]);
+  });
+
+  it("apply alone when no file is to be read", async () => {
+    expect(await fired("make", await createLoader({ ...options, settingsFiles: false })())).toEqual(["given"]);
+  });
+
+  it("are refused when they have a mistake", async () => {
+    const load = createLoader({ ...options, settings: { rules: [rule({ comand: "make" })] } });
+    await expect(load()).rejects.toThrow('Rule "mine": "comand" is not a known key. Did you mean "command"?');
   });
 });

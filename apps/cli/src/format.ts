@@ -1,7 +1,7 @@
 import { type LoggedDecision, oneLine, shortPath } from "@reflexkit/guard";
 import type { Project } from "@reflexkit/project";
 import type { Finding } from "@reflexkit/review-gate";
-import type { Problem, RuleSource } from "@reflexkit/rule-engine";
+import { consequenceOf, type Problem, type RuleSource } from "@reflexkit/rule-engine";
 import { bold, type Cell, dim, type Line, type Style, styled } from "./output.ts";
 
 const WORDS_BY_STYLE: [Style, string[]][] = [
@@ -35,10 +35,13 @@ export const findingLines = (findings: Finding[]): Line[] =>
   ]);
 
 export const problemLines = (problems: readonly Problem[], { policy }: Project): Line[] =>
-  problems.flatMap(({ file, line, column, cause, remedy, rule, off }) => [
-    [bold(`${shortPath(file, policy.workspace)}:${line}:${column}`), rule ? `  rule ${rule}` : ""],
-    ["  ", styled("red", cause), ` ${remedy}`, off === "nothing" ? "" : dim(` The ${off} is off until then.`)],
-  ]);
+  problems.flatMap((problem) => {
+    const { file, line, column, cause, remedy, rule } = problem;
+    return [
+      [bold(`${shortPath(file, policy.workspace)}:${line}:${column}`), rule ? `  rule ${rule}` : ""],
+      ["  ", styled("red", cause), ` ${remedy}`, dim(` ${consequenceOf(problem)}`.trimEnd())],
+    ];
+  });
 
 /** For the commands whose answer a broken file would change. */
 export const settingsWarning = ({ problems }: Project): Line[] =>

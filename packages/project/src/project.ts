@@ -9,7 +9,7 @@ export type Project = Awaited<ReturnType<typeof openProject>>;
 export const openProject = createOpener({
   loader: (place) => ({
     sections: async () => (await import("./settings/schema.ts")).sections,
-    cache: place.inProcess === false ? settingsCache(place) : undefined,
+    cache: settingsCache(place),
   }),
   extend: ({ policy, env, problems }) => ({
     settings: mergeSettings(policy, env),

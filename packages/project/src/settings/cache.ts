@@ -1,7 +1,7 @@
 import type { Host } from "@reflexkit/hook-sdk";
 import { folderCache, type SettingsCache } from "@reflexkit/rule-engine";
 
-/** Spares each command hook from loading the validator and checking settings that have not changed. */
+/** Spares validating settings that have not changed, and passes a file's last good version from process to process. */
 export function settingsCache({ env, files }: Pick<Host, "env" | "files">): SettingsCache | undefined {
   const { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PLUGIN_DATA: data } = env;
   if (!plugin || !data) return undefined;

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { SERVER_NAME } from "./tools/server.ts";
 
 export interface Usage {
   inputTokens: number;
@@ -12,6 +13,7 @@ export type CodexEvent =
   | { type: "started" }
   | { type: "reasoning" | "message"; text: string }
   | { type: "warning" | "error" | "failed"; message: string }
+  | { type: "tool"; name: string; error?: string }
   | { type: "completed"; usage: Usage };
 
 /** What the events so far add up to. */
@@ -30,6 +32,7 @@ export function readEvent(line: string): CodexEvent | undefined {
       return { type: "started" };
     case "item.completed":
       if (data.item.type === "error") return { type: "warning", message: data.item.message };
+      if (data.item.type === "mcp_tool_call") return readToolCall(data.item);
       return { type: data.item.type === "reasoning" ? "reasoning" : "message", text: data.item.text };
     case "error":
       return { type: "error", message: data.message };
@@ -47,6 +50,9 @@ export function advance(turn: Turn, event: CodexEvent): Turn {
   switch (event.type) {
     case "message":
       return { ...turn, text: event.text };
+    case "tool":
+      // The provider has answered since the last error, and what was said before a tool call is not the answer.
+      return NEW_TURN;
     case "error":
       // Codex starts over after a cut stream, so what it said before is not its answer.
       return { state: "running", errors: [...turn.errors.slice(-1), event.message] };
@@ -67,11 +73,25 @@ export function parseJson(text: string): unknown {
   }
 }
 
+function readToolCall({ server, tool: name, status, error }: z.infer<typeof toolCall>): CodexEvent | undefined {
+  // Codex's own tools for MCP resources fail as a matter of course, since the server has none.
+  if (server !== SERVER_NAME || name.includes("_mcp_resource")) return undefined;
+  return status === "completed" ? { type: "tool", name } : { type: "tool", name, error: error?.message || status };
+}
+
 const readUsage = (counts: Record<string, number>): Usage => ({
   inputTokens: counts.input_tokens ?? 0,
   cachedInputTokens: counts.cached_input_tokens ?? 0,
   outputTokens: counts.output_tokens ?? 0,
   reasoningTokens: counts.reasoning_output_tokens ?? 0,
+});
+
+const toolCall = z.object({
+  type: z.literal("mcp_tool_call"),
+  server: z.string(),
+  tool: z.string(),
+  status: z.string(),
+  error: z.catch(z.nullish(z.object({ message: z.string() })), null),
 });
 
 const wireEvent = z.discriminatedUnion("type", [
@@ -82,6 +102,7 @@ const wireEvent = z.discriminatedUnion("type", [
       // An unreadable last message must not let an earlier one pass for the reply.
       z.object({ type: z.enum(["agent_message", "reasoning"]), text: z.catch(z.string(), "") }),
       z.object({ type: z.literal("error"), message: z.string() }),
+      toolCall,
     ]),
   }),
   z.object({ type: z.literal("error"), message: z.catch(z.string(), "") }),

@@ -1,8 +1,9 @@
-import { type CodexFailure, classifyExit, NOT_INSTALLED } from "./failures.ts";
+import { type Cause, CODEX_REMEDIES, type CodexFailure, classifyExit, notInstalled, toFailure } from "./failures.ts";
 import { inEmptyFolder } from "./folder.ts";
 import { type CodexLocation, findCodex } from "./locate.ts";
-import { spawnCodex } from "./process.ts";
+import { spawnProgram } from "./process.ts";
 import { readUserConfig } from "./user-config.ts";
+import { checkVersion } from "./version.ts";
 
 export type CodexStatus =
   | {
@@ -16,20 +17,18 @@ export type CodexStatus =
 
 const TIMEOUT_MS = 20_000;
 
-/** Whether Codex is installed and starts, its version, and a hint about its login. Makes no model call. */
+const failed = (cause: Cause): CodexStatus => ({ ok: false, failure: toFailure(cause, CODEX_REMEDIES) });
+
+/** Whether Codex is installed, starts and is new enough, its version, and a hint about its login. Makes no model call. */
 export async function inspectCodex(location: CodexLocation = {}): Promise<CodexStatus> {
   const path = findCodex(location);
-  if (!path) return { ok: false, failure: NOT_INSTALLED };
+  if (!path) return failed(notInstalled("Codex"));
   const { env } = await readUserConfig(location.env ?? process.env);
   return inEmptyFolder(async (folder) => {
     const launch = { path, env, folder, signal: AbortSignal.timeout(TIMEOUT_MS) };
-    const [about, login] = await Promise.all([
-      spawnCodex(launch, ["--version"]),
-      spawnCodex(launch, ["login", "status"]),
-    ]);
-    const version = /\d+\.\d+\.\d\S*/.exec(about.stdout)?.[0];
-    if (!version) return { ok: false, failure: classifyExit(about) };
-    const failure = classifyExit(login);
-    return failure.kind === "bad-config" ? { ok: false, failure } : { ok: true, path, version, loginStored: login.ok };
+    const [version, login] = await Promise.all([checkVersion(launch), spawnProgram(launch, ["login", "status"])]);
+    if (typeof version !== "string") return failed(version);
+    const cause = classifyExit(login);
+    return cause.kind === "bad-config" ? failed(cause) : { ok: true, path, version, loginStored: login.ok };
   });
 }

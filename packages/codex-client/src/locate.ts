@@ -4,19 +4,26 @@ import { delimiter, isAbsolute, join, resolve } from "node:path";
 export type Environment = Record<string, string | undefined>;
 
 export interface CodexLocation {
-  /** The path of the Codex program. By default it is looked up on the PATH of `env`. */
+  /** The path of the program. By default it is looked up on the PATH of `env`. */
   path?: string;
-  /** Holds PATH, CODEX_HOME and the provider's key. `process.env` by default. */
+  /** Contains PATH, CODEX_HOME and the provider's key. `process.env` by default. */
   env?: Environment;
 }
 
-const NAMES = process.platform === "win32" ? ["codex.exe", "codex.cmd"] : ["codex"];
+const ENDINGS = process.platform === "win32" ? [".exe", ".cmd"] : [""];
 
 /** The path of the Codex program, or undefined when it is not installed. Starts no process. */
-export function findCodex({ path, env = process.env }: CodexLocation = {}): string | undefined {
+export const findCodex = (location?: CodexLocation): string | undefined => find("codex", location);
+
+/** The same for Claude Code. */
+export const findClaude = (location?: CodexLocation): string | undefined => find("claude", location);
+
+function find(name: string, { path, env = process.env }: CodexLocation = {}): string | undefined {
   // A relative PATH entry would let the project that is being reviewed supply the program.
   const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
-  const candidates = path ? [resolve(path)] : folders.flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const candidates = path
+    ? [resolve(path)]
+    : folders.flatMap((folder) => ENDINGS.map((ending) => join(folder, name + ending)));
   return candidates.find(isProgram);
 }
 

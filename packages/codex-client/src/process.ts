@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import type { Environment } from "./locate.ts";
 
 export interface Launch {
@@ -22,11 +23,15 @@ const HAS_GROUPS = process.platform !== "win32";
 const GRACE_MS = 1000;
 const MAX_OUTPUT = 32_000_000;
 
-/** Runs Codex in a process group of its own, none of which outlives the call or this process. */
-export async function spawnCodex(
+/** Runs a program in a process group of its own, none of which outlives the call or this process. */
+export async function spawnProgram(
   { path, env, folder, signal }: Launch,
   args: string[],
-  { input = "", timeout, onLine }: { input?: string; timeout?: number; onLine?: (line: string) => void } = {},
+  {
+    input = "",
+    timeout,
+    onLine,
+  }: { input?: string | Readable; timeout?: number; onLine?: (line: string) => void } = {},
 ): Promise<Exit> {
   const { execa } = await import("execa");
   function* eachLine(line: unknown) {

@@ -1,86 +1,80 @@
-import type { $ZodType } from "zod/v4/core";
-import type { CodexEvent, Usage } from "./events.ts";
-import { type CodexFailure, failure, NOT_INSTALLED } from "./failures.ts";
-import { inEmptyFolder, save } from "./folder.ts";
-import { type CodexLocation, findCodex } from "./locate.ts";
-import { readReply, strictJsonSchema } from "./schema.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type CodexResult, callProgram, type Job, type TurnOptions, type TurnOutcome } from "./call.ts";
+import type { CodexEvent } from "./events.ts";
+import { CODEX_REMEDIES, MAX_RETRY_WAIT_MS, refusesSchema } from "./failures.ts";
+import { save } from "./folder.ts";
+import { findCodex } from "./locate.ts";
+import { toStrict } from "./strict-schema.ts";
 import { FLAGS, flag, optional, SETTINGS, setting } from "./switches.ts";
-import { modelToolsOff, skillsOff } from "./tools.ts";
-import { type TurnOutcome, takeTurn } from "./turn.ts";
+import { withRelay } from "./tools/relay.ts";
+import { modelToolsOff, skillsOff } from "./tools-off.ts";
+import { takeTurn } from "./turn.ts";
 import { readUserConfig } from "./user-config.ts";
+import { checkVersion } from "./version.ts";
 
-export interface CodexOptions<Value = string> extends CodexLocation {
-  prompt: string;
-  /** Replaces Codex's own system prompt. */
-  instructions?: string;
-  /** A zod schema that the reply must fit. */
-  schema?: $ZodType<Value>;
-  /** By default, the model of the user's Codex. */
-  model?: string;
-  /** Reasoning effort, such as "low" or "high". By default, that of the user's Codex. */
-  effort?: string;
-  /** The deadline for the whole call. 120,000 by default. */
-  timeoutMs?: number;
-  signal?: AbortSignal;
+export interface CodexOptions<Value = string> extends TurnOptions<Value> {
   /** Called as the turn goes on. What it throws is ignored. */
   onEvent?: (event: CodexEvent) => void;
 }
 
-export type CodexResult<Value = string> =
-  | { ok: true; text: string; value: Value; usage: Usage }
-  | { ok: false; failure: CodexFailure; text?: string; usage?: Usage };
-
-const INSTRUCTIONS = "You have no tools. Answer from the message alone.";
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
 /** Runs one private, read-only Codex turn. Whatever goes wrong with Codex comes back as a `failure`. */
-export async function runCodex<Value = string>(options: CodexOptions<Value>): Promise<CodexResult<Value>> {
-  const { schema, timeoutMs = 120_000 } = options;
-  if (!(timeoutMs >= 0)) throw new RangeError(`timeoutMs must be zero or more, not ${timeoutMs}.`);
-  const jsonSchema = schema && strictJsonSchema(schema);
-  const path = findCodex(options);
-  if (!path) return { ok: false, failure: NOT_INSTALLED };
-
-  const deadline = AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), MAX_TIMER_MS));
-  const signal = AbortSignal.any(options.signal ? [options.signal, deadline] : [deadline]);
-  const outcome = await inEmptyFolder((folder) => ask({ ...options, path, signal }, folder, jsonSchema)).catch(
-    (error: unknown) => ({ failure: failure("failed", `Codex could not be run: ${error}`) }),
+export function runCodex<Value = string>(options: CodexOptions<Value>): Promise<CodexResult<Value>> {
+  return callProgram(
+    {
+      name: "Codex",
+      path: findCodex(options),
+      remedies: CODEX_REMEDIES,
+      prepareSchema: toStrict,
+      takeTurn: (job) =>
+        job.server ? withRelay(job.server, job.folder, (relay) => ask(options, job, relay)) : ask(options, job),
+    },
+    options,
   );
-  if ("failure" in outcome) {
-    if (options.signal?.aborted) return { ok: false, failure: failure("aborted", "The turn was aborted.") };
-    // A cause that Codex named while it retried says more than "too slow".
-    if (!deadline.aborted || outcome.failure.kind !== "failed") return { ok: false, ...outcome };
-    return { ok: false, failure: failure("timeout", `Codex did not answer within ${timeoutMs / 1000} s.`) };
-  }
-
-  const reply = await readReply(schema, outcome.text);
-  return "value" in reply
-    ? { ok: true, ...outcome, ...reply }
-    : { ok: false, ...outcome, failure: failure("invalid-reply", reply.problem) };
 }
 
-async function ask(
-  options: Omit<CodexOptions, "schema"> & { path: string; signal: AbortSignal },
-  folder: string,
-  jsonSchema: string | undefined,
-): Promise<TurnOutcome> {
-  const { path, signal, prompt, instructions, model, effort } = options;
+async function ask(options: Omit<CodexOptions, "schema">, job: Job, relay?: string): Promise<TurnOutcome> {
+  const { prompt, model, effort } = options;
+  const { path, folder, signal, schema } = job;
   const { env, servers } = await readUserConfig(options.env ?? process.env);
   const launch = { path, env, folder, signal };
-  const instructionsFile = await save(folder, "instructions.md", instructions?.trim() || INSTRUCTIONS);
+  const [version, toolsOff] = await Promise.all([checkVersion(launch), modelToolsOff(launch)]);
+  if (typeof version !== "string") return version;
 
-  const flags = [...FLAGS];
-  if (model) flags.push(flag(`--model=${model}`));
-  if (jsonSchema) flags.push(optional(flag("--output-schema", await save(folder, "schema.json", jsonSchema))));
-  const settings = [...SETTINGS, setting("model_instructions_file", instructionsFile), skillsOff(prompt)];
-  if (effort) settings.push(optional(setting("model_reasoning_effort", effort)));
-  settings.push(...(await modelToolsOff(launch)));
-  const onEvent = (event: CodexEvent) => {
+  function onEvent(event: CodexEvent): void {
+    if (event.type === "tool" && event.error) job.server?.fail(`Codex could not call ${event.name}: ${event.error}`);
     try {
       options.onEvent?.(event);
     } catch {
       // A fault in a progress display must not cost the reply.
     }
-  };
-  return takeTurn({ launch, prompt, flags, settings, servers, onEvent });
+  }
+
+  async function attempt(instructions: string, schemaFile?: string): Promise<TurnOutcome> {
+    const flags = [...FLAGS];
+    if (model) flags.push(flag(`--model=${model}`));
+    if (schemaFile) flags.push(optional(flag("--output-schema", schemaFile)));
+    const instructionsFile = await save(folder, "instructions.md", instructions);
+    const settings = [
+      ...SETTINGS,
+      setting("model_instructions_file", instructionsFile),
+      skillsOff(prompt),
+      ...toolsOff,
+    ];
+    if (effort) settings.push(optional(setting("model_reasoning_effort", effort)));
+    const plan = { launch, prompt, flags, settings, servers, relay, onEvent };
+
+    const outcome = await takeTurn(plan);
+    if (!("kind" in outcome) || (outcome.retryAfterMs ?? Number.POSITIVE_INFINITY) > MAX_RETRY_WAIT_MS) return outcome;
+    return sleep(outcome.retryAfterMs, undefined, { signal }).then(
+      () => takeTurn(plan),
+      () => outcome,
+    );
+  }
+
+  if (!schema) return attempt(job.instructions);
+  const text = JSON.stringify(schema);
+  const outcome = await attempt(job.instructions, await save(folder, "schema.json", text));
+  if (!("kind" in outcome) || !refusesSchema(outcome) || signal.aborted) return outcome;
+  onEvent({ type: "warning", message: "The provider may have refused the schema; asking for it in words instead." });
+  return attempt(`${job.instructions}\nReply only with JSON that fits this schema: ${text}`);
 }

@@ -1,31 +1,21 @@
 import { type $ZodType, prettifyError, safeParseAsync, toJSONSchema } from "zod/v4/core";
 import { parseJson } from "./events.ts";
+import { type JsonSchema, needsWrapper, WRAPPER_KEY } from "./strict-schema.ts";
 
-/** The schema in the strict form that providers demand: objects are closed and every key is required. */
-export const strictJsonSchema = (schema: $ZodType): string =>
-  JSON.stringify(
-    toJSONSchema(schema, {
-      io: "input",
-      override({ jsonSchema }) {
-        delete jsonSchema.default;
-        if (!jsonSchema.properties) return;
-        jsonSchema.required = Object.keys(jsonSchema.properties);
-        jsonSchema.additionalProperties = false;
-      },
-    }),
-  );
+export const jsonSchemaOf = (schema: $ZodType): JsonSchema => {
+  const { $schema: _, ...rest } = toJSONSchema(schema, { io: "input" });
+  return rest;
+};
 
-/** Codex passes the schema on but does not check the reply, and not every provider enforces it. */
+/** Not every provider enforces a schema, and Codex does not check the reply. */
 export async function readReply<Value>(
-  schema: $ZodType<Value> | undefined,
+  schema: $ZodType<Value>,
   text: string,
 ): Promise<{ value: Value } | { problem: string }> {
-  if (!text.trim()) return { problem: "Codex finished without a reply." };
-  // Without a schema, Value is its default: string.
-  if (!schema) return { value: text as Value };
   const json = parseJson(text.trim().replace(/^```(?:json)?\s(.*)```$/is, "$1"));
   if (json === undefined) return { problem: "The reply is not JSON." };
-  const result = await safeParseAsync(schema, json);
+  const isWrapped = needsWrapper(jsonSchemaOf(schema)) && Object.keys(json ?? {}).join() === WRAPPER_KEY;
+  const result = await safeParseAsync(schema, isWrapped ? (json as JsonSchema)[WRAPPER_KEY] : json);
   return result.success
     ? { value: result.data }
     : { problem: `The reply does not fit the schema: ${prettifyError(result.error)}` };

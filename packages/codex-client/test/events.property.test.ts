@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { advance, NEW_TURN, readEvent } from "../src/events.ts";
-import { classify } from "../src/failures.ts";
+import { CODEX_REMEDIES, classify, toFailure } from "../src/failures.ts";
 
 const text = fc.string({ unit: "binary" });
 const fold = (lines: string[]) => lines.flatMap((line) => readEvent(line) ?? []).reduce(advance, NEW_TURN);
@@ -65,7 +65,7 @@ test("No line makes the reader throw or give a field of the wrong type", async (
 test("A failure's message is one short line without control characters", async () => {
   await fc.assert(
     fc.property(fc.string({ unit: "binary-ascii", size: "large" }), (said) => {
-      expect(classify(said).message).toMatch(/^\P{Cc}{0,400}$/u);
+      expect(toFailure(classify(said), CODEX_REMEDIES).message).toMatch(/^\P{Cc}{0,400}$/u);
     }),
   );
 });

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runCodex } from "../src/index.ts";
+import { inspectCodex, runCodex } from "../src/index.ts";
 import { type Step, scriptedServer } from "../src/testing/index.ts";
 import { folder, realCodex, wrapper } from "./support.ts";
 
@@ -32,6 +32,7 @@ test.for<[string, Step, string, string]>([
   ],
   ["Too long a context", { end: { code: "context_length_exceeded", message: "" } }, "too-large", "ran out of room"],
   ["A cut stream", { text: "PASS", end: "cut" }, "unreachable", "stream disconnected"],
+  ["A streamed server error", { end: { code: "server_error", message: "Boom" } }, "overloaded", "Boom"],
   ["An error of no known kind", http(400, { message: "Teapot" }), "failed", "Teapot"],
 ])("%s is a named failure", async ([, script, kind, words]) => {
   const codex = await realCodex({ script, provider: noRetries });
@@ -65,6 +66,36 @@ test("A 429 with Retry-After is waited out once, but not twice", async () => {
   const codex = await realCodex({ script: [busy, "PASS", busy, busy, { end: "hang" }] });
   expect(await codex.run(forever)).toMatchObject({ ok: true, text: "PASS" });
   expect(await codex.run(forever)).toEqual(failed("rate-limit", "429"));
+});
+
+test("Azure's time to retry is waited out once, and a longer one is returned", async () => {
+  const limit = (seconds) => ({
+    end: {
+      code: "rate_limit_exceeded",
+      message: `You have exceeded the token rate limit. Please retry after ${seconds} seconds. See https://example.test/quotaincrease`,
+    },
+  });
+  const codex = await realCodex({ script: [limit(1), "PASS"], provider: noRetries });
+  expect(await codex.run(forever)).toMatchObject({ ok: true, text: "PASS" });
+  const busy = await realCodex({ script: [limit(60), { end: "hang" }] });
+  expect(await busy.run(forever)).toMatchObject({ failure: { kind: "rate-limit", retryAfterMs: 60_000 } });
+});
+
+test("Server errors end the turn after a few requests, where Codex would make thirty", async () => {
+  const codex = await realCodex({ script: [...Array(5).fill({ status: 500 }), { end: "hang" }] });
+  expect(await codex.run(forever)).toEqual(failed("overloaded", "high demand"));
+  const boom = { end: { code: "server_error", message: "Boom" } };
+  const streaming = await realCodex({ script: [boom, boom, { end: "hang" }] });
+  expect(await streaming.run(forever)).toEqual(failed("overloaded", "Boom"));
+});
+
+test("A Codex below the version floor is named, and is sent nothing", async () => {
+  const codex = await realCodex();
+  const path = wrapper('[ "$1" = --version ] && exec echo codex-cli 0.145.0\nexec codex "$@"');
+  const tooOld = failed("too-old", "Codex 0.145.0 is too old: a private turn needs 0.153.4 or later.");
+  expect(await codex.run({ path })).toEqual(tooOld);
+  expect(await inspectCodex({ env: codex.env, path })).toEqual(tooOld);
+  expect(codex.requests).toEqual([]);
 });
 
 test("An unreachable provider ends the turn, though Codex would go on trying", async () => {

@@ -48,6 +48,14 @@ test("A schema is sent in strict form, and the reply is parsed with it", async (
   });
 });
 
+test("A provider that refuses the schema is asked for it in words", async () => {
+  const refusal = { status: 400, body: { error: { message: "Unknown parameter: 'text'." } } };
+  const codex = await realCodex({ script: ({ body }) => (body.text?.format ? refusal : '{"value":[3]}') });
+  expect(await codex.run({ schema: z.array(z.number()) })).toMatchObject({ ok: true, value: [3] });
+  expect(codex.requests).toHaveLength(2);
+  expect(codex.requests[1].raw).toContain("Reply only with JSON that fits this schema");
+});
+
 test.for([
   ["Looks fine.", "The reply is not JSON."],
   ['{"score":"high"}', expect.stringMatching(/^The reply does not fit the schema: .* at score$/)],

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { type CodexOptions, runCodex } from "../src/index.ts";
+import { type CodexOptions, runCodex, type Tool } from "../src/index.ts";
 import { type ScriptedCodexOptions, scriptedCodex } from "../src/testing/index.ts";
 
 /** The real Codex with a scripted model, for one test. */
@@ -45,3 +45,10 @@ function environmentOf(pid: string): string[] {
     return [];
   }
 }
+
+export const lookUp: Tool = {
+  name: "look_up",
+  description: "Looks up a word.",
+  parameters: { type: "object", properties: { word: { type: "string" } } },
+  run: ({ word }) => `${word} is a word`,
+};

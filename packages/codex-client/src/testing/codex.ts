@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { NOT_INSTALLED } from "../failures.ts";
+import { notInstalled } from "../failures.ts";
 import { findCodex } from "../locate.ts";
 import { type Script, type ScriptedServer, scriptedServer } from "./server.ts";
 
@@ -66,7 +66,7 @@ function locateProgram(): string {
     return createRequire(join(process.cwd(), "package.json")).resolve("@openai/codex/bin/codex.js");
   } catch {
     const path = findCodex();
-    if (!path) throw new Error(`${NOT_INSTALLED.message} Add @openai/codex to your devDependencies.`);
+    if (!path) throw new Error(`${notInstalled("Codex").message} Add @openai/codex to your devDependencies.`);
     return path;
   }
 }

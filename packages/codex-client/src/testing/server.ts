@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { type Format, schemaProblem } from "./strict-mode.ts";
 
 /** What the model does in answer to one request. A string is its reply. */
 export type Step =
@@ -9,8 +10,8 @@ export type Step =
   | {
       /** One message, or several. */
       text?: string | string[];
-      /** A call of a function (`arguments`) or of a free-form tool (`input`). */
-      tool?: { name: string; arguments: object } | { name: string; input: string };
+      /** A call of a function (`arguments`) or of a free-form tool (`input`). One of your `tools` goes by its name. */
+      tool?: { name: string; arguments: object; namespace?: string } | { name: string; input: string };
       /** How the stream ends instead of completing: dropped, never, or with an error. */
       end?: "cut" | "hang" | { code: string; message: string };
     }
@@ -50,6 +51,7 @@ export interface ScriptedServer {
 }
 
 type Content = string | { text?: string }[];
+type OfferedTool = { name?: string; tools?: OfferedTool[] };
 type InputItem = { type?: string; role?: string; content?: Content; output?: Content };
 
 /** Serves as much of the Responses API as `codex exec` needs, on loopback only. */
@@ -88,8 +90,14 @@ export async function scriptedServer(script: Script = "PASS"): Promise<ScriptedS
     response.on("close", () => open--);
     http.emit(`model-call-${request.index}`, request);
 
+    const problem = schemaProblem((request.body.text as { format?: Format } | undefined)?.format);
+    if (problem) {
+      const error = { type: "invalid_request_error", code: "invalid_json_schema", param: "text.format.schema" };
+      const message = `Invalid schema for response_format: ${problem}`;
+      return answer(response, { status: 400, body: { error: { ...error, message } } }, request);
+    }
     const steps = [typeof server.script === "function" ? await server.script(request) : server.script].flat();
-    answer(response, steps[request.index] ?? steps.at(-1) ?? {}, `response_${request.index}`);
+    answer(response, steps[request.index] ?? steps.at(-1) ?? {}, request);
   }
   return server;
 }
@@ -106,7 +114,14 @@ function readRequest(index: number, headers: IncomingHttpHeaders, bytes: Buffer)
   return { index, bytes: bytes.length, headers, raw, body, prompt, toolOutputs };
 }
 
-function answer(response: ServerResponse, given: Step, id: string): void {
+/** The namespace in which the request offers a tool. Some models get their tools as an input item. */
+function namespaceOf({ body }: ModelRequest, name: string): string | undefined {
+  const offered = [body, ...body.input].flatMap((part) => (part as OfferedTool).tools ?? []);
+  return offered.find(({ tools }) => tools?.some((tool) => tool.name === name))?.name;
+}
+
+function answer(response: ServerResponse, given: Step, request: ModelRequest): void {
+  const id = `response_${request.index}`;
   const step = typeof given === "string" ? { text: given } : given;
   if ("status" in step) {
     response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
@@ -124,7 +139,10 @@ function answer(response: ServerResponse, given: Step, id: string): void {
     output({ type: "message", role: "assistant", content: [{ type: "output_text", text: each }] });
   }
   if (tool && "input" in tool) output({ type: "custom_tool_call", call_id: id, ...tool });
-  else if (tool) output({ type: "function_call", call_id: id, ...tool, arguments: JSON.stringify(tool.arguments) });
+  else if (tool) {
+    const namespace = namespaceOf(request, tool.name);
+    output({ type: "function_call", call_id: id, namespace, ...tool, arguments: JSON.stringify(tool.arguments) });
+  }
 
   if (end === "hang") return;
   if (end === "cut") return void response.write("\n", () => response.destroy());

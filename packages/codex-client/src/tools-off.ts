@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { parseJson } from "./events.ts";
 import { save } from "./folder.ts";
-import { type Exit, type Launch, spawnCodex } from "./process.ts";
+import { type Exit, type Launch, spawnProgram } from "./process.ts";
 import { optional, type Switch, setting, toArgs } from "./switches.ts";
 
 const CATALOG_TIMEOUT_MS = 10_000;
@@ -10,12 +10,22 @@ const MAX_SKILL_NAMES = 1000;
 
 /**
  * MCP servers can only be turned off by name, and only Codex knows those of every config layer.
- * Listing contacts the enabled HTTP servers, so the `known` ones are already off for it.
+ * Listing contacts the enabled HTTP servers, so the `known` ones are already off for it. Only `relay` stays on.
  */
-export async function serversOff(launch: Launch, settings: Switch[], known: string[]): Promise<Switch | Exit> {
-  const exit = await spawnCodex(launch, ["mcp", "list", "--json", ...toArgs([...settings, disable(known)])]);
+export async function serversOff(
+  launch: Launch,
+  settings: Switch[],
+  known: string[],
+  relay?: string,
+): Promise<Switch | Exit> {
+  const exit = await spawnProgram(launch, ["mcp", "list", "--json", ...toArgs([...settings, disable(known)])]);
   const { data } = z.array(z.object({ name: z.string() })).safeParse(parseJson(exit.stdout));
-  return data ? disable(data.map(({ name }) => name)) : exit;
+  return data
+    ? disable(
+        data.map(({ name }) => name),
+        relay,
+      )
+    : exit;
 }
 
 /**
@@ -23,7 +33,7 @@ export async function serversOff(launch: Launch, settings: Switch[], known: stri
  * So Codex is given its own catalog back without them, or nothing if that cannot be had.
  */
 export async function modelToolsOff(launch: Launch): Promise<Switch[]> {
-  const { stdout } = await spawnCodex(launch, ["debug", "models"], { timeout: CATALOG_TIMEOUT_MS });
+  const { stdout } = await spawnProgram(launch, ["debug", "models"], { timeout: CATALOG_TIMEOUT_MS });
   const { data } = z.looseObject({ models: z.array(z.looseObject({})) }).safeParse(parseJson(stdout));
   if (!data?.models.length) return [];
   const models = data.models.map((model) => ({ ...model, ...NO_TOOLS }));
@@ -46,7 +56,7 @@ const NO_TOOLS = {
 };
 
 // One inline table, because a dotted key cannot spell a name that has a dot in it.
-const disable = (names: string[]): Switch => ({
-  name: "mcp_servers",
-  args: ["-c", `mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(",")}}`],
-});
+function disable(names: string[], relay?: string): Switch {
+  const entries = [...names.map((name) => `${JSON.stringify(name)}={enabled=false}`), ...(relay ? [relay] : [])];
+  return { name: "mcp_servers", args: ["-c", `mcp_servers={${entries.join(",")}}`] };
+}

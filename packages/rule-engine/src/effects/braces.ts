@@ -1,18 +1,18 @@
 import type { Budget } from "./limits.ts";
-import { BRACE, BRACE_END, COMMA, UNKNOWN } from "./marks.ts";
+import { BRACE, BRACE_END, COMMA, UNKNOWN } from "./placeholders.ts";
 
 /** A longer sequence is reduced to its two ends and an unknown. */
 const MAX_SEQUENCE = 32;
 
-/** Marks the braces and commas of unquoted text. */
-export function markBraces(text: string): string {
+/** Encodes the braces and commas of unquoted text. */
+export function encodeBraces(text: string): string {
   return text.replace(
     /\\(.)|[{,}]/gs,
     (found, escaped?: string) => escaped ?? (BRACE + COMMA + BRACE_END).charAt("{,}".indexOf(found)),
   );
 }
 
-/** The words that marked braces stand for. */
+/** The words that encoded braces stand for. */
 export function expandBraces(word: string, budget: Budget): string[] {
   const done = new Set<string>();
   const waiting = [word];

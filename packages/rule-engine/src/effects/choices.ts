@@ -1,5 +1,5 @@
 import type { Budget } from "./limits.ts";
-import { EITHER, OR, UNKNOWN } from "./marks.ts";
+import { EITHER, GAP, OR, UNKNOWN } from "./placeholders.ts";
 
 /** One value that may be any of these. Past `most` of them, those in the middle become unknown. */
 export function either(values: readonly string[], budget: Budget, most = Infinity): string {
@@ -23,4 +23,9 @@ export function variants(text: string, budget: Budget): string[] {
 /** Changes each of the texts that `text` may be. */
 export function mapVariants(text: string, budget: Budget, change: (variant: string) => string): string {
   return either(variants(text, budget).map(change), budget);
+}
+
+/** An array without its first `count` items. */
+export function withoutFirst(count: number, array: string, budget: Budget): string {
+  return mapVariants(array, budget, (items) => items.split(GAP).slice(count).join(GAP));
 }

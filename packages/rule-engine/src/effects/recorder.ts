@@ -1,114 +1,142 @@
-import { basename, dirname, normalize, resolve } from "../paths/path.ts";
-import type { Certainty, Effect, PathEffect, Workspace } from "./effect.ts";
-import type { Facts } from "./facts.ts";
+import { normalize } from "../paths/path.ts";
+import type { Change, Effect, Filter, Workspace } from "./effect.ts";
+import { Flow } from "./flow.ts";
 import type { Budget } from "./limits.ts";
-import { expandPattern, locate, type Place } from "./locate.ts";
-import {
-  ANY,
-  CLASS,
-  CLASS_END,
-  contentIndexes,
-  contentMark,
-  DEEP,
-  display,
-  isLiteral,
-  STAR,
-  UNKNOWN,
-} from "./marks.ts";
-import { NewLinks } from "./new-links.ts";
+import { locate, locateIfEmpty, type WorkingFolder } from "./locate.ts";
+import type { Lookups } from "./lookups.ts";
+import { type Draft, PathEffects, type Touch } from "./path-effects.ts";
+import { CONTENT, DEEP, display, FILTER, hasWildcard, noted, noteIndexes, UNKNOWN } from "./placeholders.ts";
 
-export interface Access {
-  readonly recursive?: boolean;
-  readonly content?: string;
-  readonly append?: boolean;
-  /** The path is taken as written, since the program does not follow links. */
-  readonly verbatim?: boolean;
+export interface Access extends Pick<Touch, "recursive" | "verbatim" | "from"> {
+  readonly content?: string | undefined;
+  readonly replaced?: string | undefined;
+  /** By default a write overwrites and a delete removes. */
+  readonly change?: Change | undefined;
 }
 
 const TERMINAL = /^\/(?:dev\/(?:stdout|stderr|tty|fd\/[12])|proc\/self\/fd\/[12])$/;
 const NO_FILE = /^\/dev\/(?:null|zero|u?random|stdin|fd\/\d+)$/;
-/** The end of `folder/*`, of `folder/.*` and `folder/.[!.]*`, and of a `find` without a filter. */
-const EVERYTHING = new RegExp(`(?:/${DEEP})?/[${STAR}${ANY}]$|/${DEEP}$|/\\.(?:${CLASS}[!^]\\.${CLASS_END})?${STAR}$`);
-/** No system opens a longer path. */
-const MAX_PATH = 4096;
 
 /** Collects the effects of one call. */
 export class Recorder {
-  readonly effects: Effect[] = [];
+  readonly effects: Draft<Effect>[] = [];
   incomplete: string | undefined;
+  /** Whether something may change files that no effect names. */
+  mayWrite = false;
+  /** The index of the run that is being followed. */
+  run: number | undefined;
+  /** The filters of `find`, which paths refer to by index. */
+  readonly filters: Filter[] = [];
+  readonly flow = new Flow();
   readonly workspace: Workspace;
-  readonly facts: Facts;
+  readonly lookups: Lookups;
   readonly budget: Budget;
-  readonly newLinks: NewLinks;
+  readonly paths: PathEffects;
   /** What the call has put into files so far. */
   readonly #written = new Map<string, string>();
   /** Files that were opened. Each becomes a read when its content is shown. */
-  readonly #opened: ((() => void) | undefined)[] = [];
-  readonly #seen = new Set<string>();
-  readonly #links: (() => Promise<void>)[] = [];
+  readonly #opened: Touch[] = [];
 
-  constructor(workspace: Workspace, facts: Facts, budget: Budget) {
+  constructor(workspace: Workspace, lookups: Lookups, budget: Budget) {
     this.workspace = workspace;
-    this.facts = facts;
+    this.lookups = lookups;
     this.budget = budget;
-    this.newLinks = new NewLinks(budget);
+    this.paths = new PathEffects(this);
   }
 
   /** Opens a file, and gives text that stands for its content. */
-  open(word: string, place: Place, access: Access = {}): string {
+  open(word: string, place: WorkingFolder, access: Access = {}): string {
     if (word === "") return "";
-    const path = locate(word, place);
     const known = this.writtenTo(word, place) ?? "";
-    this.budget.spend(path.length + known.length);
+    this.budget.spend(word.length + place.cwd.length + known.length);
     if (NO_FILE.test(word)) return known;
-    const index = this.#opened.push(() => {
-      this.#touch("read", path, access);
-      if (access.recursive && !path.includes(DEEP)) this.#touch("read", locate(`${word}/${UNKNOWN}`, place), access);
-    });
-    return known + contentMark(index - 1);
+    return known + noted(CONTENT, this.#opened.push(this.#touch("read", word, place, access)) - 1);
   }
 
-  /** Notes that `text` reaches the agent or the network, and with it each file that it was made from. */
-  show(text: string): void {
-    for (const index of contentIndexes(text)) {
-      this.#opened[index]?.();
-      this.#opened[index] = undefined;
+  /** Notes that `text` reaches the agent or another machine, and with it each file that it was made from. */
+  show(text: string, sent?: true): void {
+    for (const read of this.#sourcesOf(text)) {
+      this.paths.add({ ...read, sent });
+      if (read.recursive && !read.pattern.includes(DEEP)) {
+        this.paths.add({ ...read, sent, pattern: normalize(`${read.pattern}/${UNKNOWN}`) });
+      }
     }
   }
 
-  write(word: string, place: Place, access: Access = {}): void {
-    const { content = UNKNOWN } = access;
-    this.budget.spend(content.length);
-    if (TERMINAL.test(word)) this.show(content);
-    else if (word !== "" && !NO_FILE.test(word)) {
-      const path = locate(word, place);
+  write(word: string, place: WorkingFolder, access: Access = {}): void {
+    this.startWrite(word, place, access)(access.content);
+  }
+
+  /** Opens a file for writing before its text is known, as a redirection does. The result takes the text. */
+  startWrite(word: string, place: WorkingFolder, access: Access): (content: string | undefined) => void {
+    if (TERMINAL.test(word)) return (content) => this.show(content ?? "");
+    if (word === "" || NO_FILE.test(word)) return () => {};
+    const touch = this.#touch("write", word, place, access);
+    const path = normalize(touch.pattern);
+    const isMissing = !access.change && this.flow.known?.includes(path);
+    const effects = this.paths.add({ ...touch, change: isMissing ? "create" : (access.change ?? "overwrite") });
+
+    return (content) => {
+      this.budget.spend((content?.length ?? 0) * (effects.length + 1));
       // After a change that says nothing of the text, such as `chmod`, the old text is the best guess.
-      const kept = access.append || access.content === undefined ? (this.writtenTo(word, place) ?? "") : "";
-      this.#written.set(normalize(path), kept + content);
-      this.#touch("write", path, access);
-    }
+      const kept = access.change === "append" || content === undefined ? (this.#written.get(path) ?? "") : "";
+      this.#written.set(path, kept + (content ?? UNKNOWN));
+      const text = display(content ?? UNKNOWN);
+      const from = this.#sourcesOf(content ?? "").flatMap((read) => this.paths.expand(read.pattern));
+      for (const effect of effects) {
+        if (text === "" || /[^…\n]/.test(text)) effect.content = text;
+        if (access.replaced !== undefined) effect.replaced = display(access.replaced);
+        if (from.length > 0) effect.from ??= from.map((source) => display(normalize(source)));
+      }
+    };
   }
 
   /** A write by a tool. Its text is not a command, so no limit applies. */
-  replace(word: string, content: string | undefined): void {
-    if (word !== "") this.#touch("write", locate(word, this.workspace), { content });
+  writeText(word: string, place: WorkingFolder, { content, replaced, ...access }: Access): void {
+    for (const effect of this.paths.add(this.#touch("write", word, place, access))) {
+      if (content !== undefined) effect.content = content;
+      if (replaced !== undefined) effect.replaced = replaced;
+    }
   }
 
-  delete(word: string, place: Place, access: Access = {}): void {
+  delete(word: string, place: WorkingFolder, access: Access = {}): void {
     if (word === "") return;
-    const path = locate(word, place);
-    const recursive = access.recursive || path.includes(DEEP);
-    if (recursive && EVERYTHING.test(path)) this.#touch("delete", path.replace(EVERYTHING, "/"), { recursive }, true);
-    else this.#touch("delete", word.endsWith("/") && !path.endsWith("/") ? `${path}/` : path, { ...access, recursive });
+    const touch = this.#touch("delete", word, place, access);
+    const change = touch.filter?.empty ? "prune" : (access.change ?? "remove");
+    const slash = word.endsWith("/") && !touch.pattern.endsWith("/") ? "/" : "";
+    const recursive = change !== "prune" && (access.recursive || (change === "remove" && touch.pattern.includes(DEEP)));
+    const ifEmpty = change === "remove" ? locateIfEmpty(word, place) : undefined;
+    this.paths.add({ ...touch, pattern: touch.pattern + slash, change, recursive }, ifEmpty);
+  }
+
+  /** With `keeps`, a file at the target is left alone. */
+  copy(source: string, target: string, place: WorkingFolder, recursive: boolean, keeps = false): void {
+    const content = this.open(source, place, { recursive });
+    // `jq … a > b && mv b a` edits a.
+    const change = keeps ? "create" : this.isMadeFrom(content, target, place) ? "edit" : undefined;
+    this.write(target, place, { recursive, content, change, from: locate(source, place) });
+  }
+
+  move(source: string, target: string, place: WorkingFolder, keeps = false): void {
+    this.copy(source, target, place, true, keeps);
+    this.delete(source, place, { change: "move" });
+    // What a folder contains changes its place too.
+    this.write(source, place, { recursive: true, verbatim: true, change: "move" });
   }
 
   fetch(url: string): void {
     this.effects.push({ kind: "fetch", url: display(url) });
   }
 
-  writtenTo(word: string, place: Place): string | undefined {
+  writtenTo(word: string, place: WorkingFolder): string | undefined {
     if (this.#written.size === 0) return undefined;
     return this.#written.get(NO_FILE.test(word) ? word : normalize(locate(word, place)));
+  }
+
+  /** Whether `text` was made from what is in this file, so that putting it there is an edit. */
+  isMadeFrom(text: string, word: string, place: WorkingFolder): boolean {
+    const path = normalize(locate(word, place));
+    return this.#sourcesOf(text).some((read) => !read.verbatim && normalize(read.pattern) === path);
   }
 
   /** A file name from which `text` can be read, as `<(…)` gives. */
@@ -118,53 +146,15 @@ export class Recorder {
     return name;
   }
 
-  /** Fills in the real path of each effect. */
-  async resolveLinks(): Promise<void> {
-    await Promise.all(this.#links.map((follow) => follow()));
+  #sourcesOf(text: string): Touch[] {
+    return noteIndexes(CONTENT, text).flatMap((index) => this.#opened[index] ?? []);
   }
 
-  #touch(kind: PathEffect["kind"], pattern: string, access: Access, contents = false): void {
-    const { recursive = false, verbatim } = access;
-    const content = access.content === undefined ? "…" : display(access.content);
-    const isWritten = content === "" || /[^…\n]/.test(content);
-    const keepsLink = kind === "delete" && !/\/\.{0,2}$/.test(pattern);
-    this.budget.spend(pattern.length);
-
-    for (const found of expandPattern(pattern, this)) {
-      const reached = this.newLinks.follow(found, keepsLink);
-      if (keepsLink) this.newLinks.remove(found);
-      const key = `${kind} ${recursive} ${contents} ${found} ${reached}`;
-      if (this.#seen.has(key) && !isWritten) continue;
-      this.#seen.add(key);
-      const path = display(normalize(found));
-      const effect = {
-        kind,
-        path,
-        real: path,
-        certainty: certaintyOf(normalize(found)),
-        recursive,
-        ...(contents && { contents }),
-        ...(isWritten && { content }),
-      };
-      this.effects.push(effect);
-      if (verbatim || reached.startsWith(UNKNOWN) || reached.length > MAX_PATH) continue;
-      this.#links.push(async () => {
-        effect.real = await this.#realPath(reached, keepsLink);
-      });
-    }
+  #touch(kind: Touch["kind"], word: string, place: WorkingFolder, access: Access): Touch {
+    const { recursive, verbatim, change, from } = access;
+    const filter = this.filters[noteIndexes(FILTER, word)[0] ?? -1];
+    const pattern = locate(word, place);
+    const selected = hasWildcard(pattern);
+    return { kind, pattern, recursive, verbatim, change, from, filter, selected, remote: place.remote, run: this.run };
   }
-
-  async #realPath(path: string, keepsLink: boolean): Promise<string> {
-    const unknown = path.indexOf(UNKNOWN);
-    if (unknown < 0 && !keepsLink) return this.facts.realPath(path);
-    const folder = unknown < 0 ? dirname(path) : dirname(path.slice(0, unknown + 1));
-    const rest = unknown < 0 ? basename(path) : path.slice(folder.length);
-    return display(resolve(await this.facts.realPath(folder), `./${rest}`));
-  }
-}
-
-function certaintyOf(path: string): Certainty {
-  if (isLiteral(path)) return "exact";
-  if (!path.startsWith(UNKNOWN)) return "under";
-  return /^[…/]+$/.test(display(path)) ? "unknown" : "name";
 }

@@ -1,9 +1,9 @@
 import { ancestors, basename, dirname, normalize, relative, resolve } from "../paths/path.ts";
-import type { Facts } from "./facts.ts";
-import { locate, type Place } from "./locate.ts";
-import { isLiteral } from "./marks.ts";
+import { locate, type WorkingFolder } from "./locate.ts";
+import type { Lookups } from "./lookups.ts";
+import { isLiteral } from "./placeholders.ts";
 import type { Recorder } from "./recorder.ts";
-import { markWildcards, nameMatcher } from "./wildcards.ts";
+import { encodeWildcards, nameMatcher } from "./wildcards.ts";
 
 /** A search through a folder that includes hidden files. */
 interface Search {
@@ -29,17 +29,17 @@ const SYNTAX = /\\[a-z<>]|\[[^[\]]*\]|.?(?:[*?]|\{[\d,]*\})|(?<!\\)[.^$+]|\\?[()
 export function envFilesHit(
   folder: string,
   search: Search,
-  place: Place,
-  { facts, workspace, budget }: Recorder,
+  place: WorkingFolder,
+  { lookups, workspace, budget }: Recorder,
 ): string[] {
   const path = normalize(locate(folder, place));
-  const files = isLiteral(path) ? envFilesIn(path, facts, 2) : [];
+  const files = isLiteral(path) ? envFilesIn(path, lookups, 2) : [];
   if (files.length === 0) return [];
   const top = relative(workspace.root, path, true) === undefined ? path : workspace.root;
   const ignoreFiles = (file: string) =>
     ancestors(dirname(file))
       .filter((base) => search.honoursGitignore && base.length >= top.length)
-      .map((base) => ({ base, lines: facts.read(resolve(base, ".gitignore")) }));
+      .map((base) => ({ base, lines: lookups.read(resolve(base, ".gitignore")) }));
   const fold = (text: string) => (search.ignoresCase ? text.toLowerCase() : text);
   // The pattern is never run: a file is taken to match when it holds all the plain text of one alternative.
   const alternatives = search.patterns
@@ -48,7 +48,7 @@ export function envFilesHit(
 
   return files.filter((file) => {
     // Asked for together, which saves two rounds of lookups.
-    const [text, ignored] = [fold(facts.read(file) ?? ""), ignoreFiles(file)];
+    const [text, ignored] = [fold(lookups.read(file) ?? ""), ignoreFiles(file)];
     budget.spend(search.patterns.join().length);
     return (
       text !== "" &&
@@ -59,8 +59,8 @@ export function envFilesHit(
   });
 }
 
-function envFilesIn(folder: string, facts: Facts, depth: number): string[] {
-  const names = facts.list(folder) ?? [];
+function envFilesIn(folder: string, lookups: Lookups, depth: number): string[] {
+  const names = lookups.list(folder) ?? [];
   const holdsPackages = PACKAGES.test(basename(folder));
   const parts = depth > 0 ? names.filter((name) => (holdsPackages ? !name.includes(".") : PART.test(name))) : [];
   return [
@@ -68,7 +68,7 @@ function envFilesIn(folder: string, facts: Facts, depth: number): string[] {
     ...parts
       .sort()
       .slice(0, MAX_PACKAGES)
-      .flatMap((name) => envFilesIn(resolve(folder, name), facts, depth - 1)),
+      .flatMap((name) => envFilesIn(resolve(folder, name), lookups, depth - 1)),
   ];
 }
 
@@ -77,7 +77,7 @@ function isExcluded(file: string, base: string, globs: readonly string[]): boole
   const paths = ancestors(file).flatMap((path) => relative(base, path, true) || []);
   return globs.some((line) => {
     const glob = line.trim().replace(/^\*\*\/|\/$/g, "");
-    const matches = nameMatcher(markWildcards(glob.replace(/^\//, "")), true);
+    const matches = nameMatcher(encodeWildcards(glob.replace(/^\//, "")), true);
     return paths.some((path) => matches(glob.includes("/") ? path : basename(path)));
   });
 }

@@ -1,4 +1,4 @@
-import { ANY, CLASS, CLASS_END, DEEP, ONE, STAR, UNKNOWN } from "./marks.ts";
+import { ANY, CLASS, CLASS_END, DEEP, FILTER, noted, ONE, SOME, STAR, UNKNOWN } from "./placeholders.ts";
 
 const WHOLE_CLASS = `${CLASS}[^${CLASS}${CLASS_END}]*${CLASS_END}`;
 const TOKENS = new RegExp(`${WHOLE_CLASS}|.`, "gsu");
@@ -6,9 +6,10 @@ const TOKENS = new RegExp(`${WHOLE_CLASS}|.`, "gsu");
 const MAX_PATTERN = 512;
 const WILDCARDS = new RegExp(`(?:${WHOLE_CLASS}|[${UNKNOWN}-${DEEP}])+`, "g");
 const EVERY_NAME = new RegExp(`^(?:\\./)?[${STAR}${ANY}]/?$`, "gm");
+const EVERY_FOUND = new RegExp(`(${DEEP}(?:${noted(FILTER, "\\d+")})?)/${ANY}$`, "gm");
 
-/** Marks the wildcards of a pattern that a program matches itself, as in `find -name '*.log'`. */
-export function markWildcards(pattern: string, star = ANY, unescapes = true): string {
+/** Encodes the wildcards of a pattern that a program matches itself, as in `find -name '*.log'`. */
+export function encodeWildcards(pattern: string, star = ANY, unescapes = true): string {
   return pattern.replace(/\\(.)|\[([^[\]/]+)\]|\*+|\?/g, (found, escaped?: string, members?: string) => {
     if (members) return CLASS + members + CLASS_END;
     if (escaped) return unescapes ? escaped : found;
@@ -17,9 +18,9 @@ export function markWildcards(pattern: string, star = ANY, unescapes = true): st
 }
 
 /** The files below `folder` that a search's glob selects. */
-export function selectedBy(folder: string, glob: string): string {
+export function selectedBy(folder: string, glob: string, deep = DEEP): string {
   const names = glob.split("/").filter((name) => name !== "**" && name !== "" && name !== ".");
-  return `${folder}/${DEEP}/${markWildcards(names.join("/")) || ANY}`;
+  return `${folder}/${deep}/${encodeWildcards(names.join("/")) || ANY}`;
 }
 
 /** A glob for the names that a regex matches, if it is no more than a name with anchors. */
@@ -32,8 +33,9 @@ export function globFor(regex: string): string {
 /** A pattern with each wildcard taken as unknown text. */
 export const blurred = (pattern: string): string => pattern.replace(WILDCARDS, UNKNOWN);
 
-/** What a filter leaves of a list that holds every name in the working folder: some of them. */
-export const narrowed = (list: string): string => list.replace(EVERY_NAME, `./${UNKNOWN}`);
+/** What a filter leaves of a list of every name in a folder: some of them. */
+export const narrowed = (list: string): string =>
+  list.replace(EVERY_NAME, `./${SOME}`).replace(EVERY_FOUND, `$1/${SOME}`);
 
 /** Tests names against a pattern. It only ever returns to the last star, so no pattern can stall it. */
 export function nameMatcher(pattern: string, caseSensitive: boolean): (name: string) => boolean {

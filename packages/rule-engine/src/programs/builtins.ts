@@ -1,9 +1,11 @@
-import { either, variants } from "../effects/choices.ts";
-import { derivedFrom, GAP, UNKNOWN } from "../effects/marks.ts";
-import type { Call } from "../shell/call.ts";
-import { withoutFirst } from "../shell/parameters.ts";
-import type { Shell } from "../shell/shell.ts";
+import { either, variants, withoutFirst } from "../effects/choices.ts";
+import { oneOf, plus } from "../effects/flow.ts";
+import { locate } from "../effects/locate.ts";
+import { derivedFrom, GAP, noteIndexes, noteValues, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
+import { normalize } from "../paths/path.ts";
+import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
+import type { Shell } from "./shell.ts";
 
 /** The array that holds the folders of `pushd`. */
 const STACK = "DIRSTACK";
@@ -12,9 +14,9 @@ const STACK = "DIRSTACK";
 export const BUILTINS: Programs = {
   cd: { options: "L P e", act: changeFolder },
   pushd: {
-    act(call) {
-      call.shell.set(STACK, call.cwd + GAP + (call.shell.get(STACK) ?? UNKNOWN));
-      return changeFolder(call);
+    act(proc) {
+      proc.shell.set(STACK, proc.cwd + GAP + (proc.shell.get(STACK) ?? UNKNOWN));
+      return changeFolder(proc);
     },
   },
   popd: {
@@ -25,7 +27,15 @@ export const BUILTINS: Programs = {
       return undefined;
     },
   },
-  ": true false test [ sleep wait readonly": { act: () => "" },
+  ": true sleep wait readonly": { act: () => "" },
+  false: {
+    forwardsStatus: true,
+    act({ recorder: { flow } }) {
+      flow.outcome = { failed: flow.known };
+      return "";
+    },
+  },
+  "test [": { forwardsStatus: true, act: ({ argv, shell }) => test(argv.slice(1), shell) },
   local: {
     act({ args, shell }) {
       for (const word of args.rest) shell.locals.push(word.replace(/=.*/s, ""));
@@ -40,21 +50,27 @@ export const BUILTINS: Programs = {
     },
   },
   "export declare typeset": {
-    act: ({ args, shell }) =>
-      args.rest.length === 0
-        ? shell.session.loaded
-        : shell.load(args.rest.filter((word) => !/^\w+=/.test(word)).join()),
+    act({ name, args, shell }) {
+      if (args.rest.length === 0) return shell.session.loaded;
+      for (const [variable = ""] of name === "export" || args.has("-x") ? args.rest.map((word) => word.split("=")) : [])
+        shell.export(variable, args.has("-n") ? undefined : (shell.get(variable) ?? UNKNOWN));
+      return shell.load(args.rest.filter((word) => !/^\w+=/.test(word)).join());
+    },
   },
   unset: {
     act({ args, shell }) {
-      if (!args.has("-f")) for (const name of args.rest) shell.set(name, "");
+      for (const name of args.has("-f") ? [] : args.rest) {
+        shell.set(name, "");
+        if (shell.env) shell.export(name, undefined);
+      }
       return undefined;
     },
   },
   set: {
     options: "o=",
     own: 0,
-    act({ args, shell }) {
+    act({ argv, args, shell, recorder: { flow } }) {
+      flow.options = shellOptions(argv, flow.options);
       if (args.has("--") || /^[^+]/.test(args.rest[0] ?? "")) shell.set("@", args.rest.join(GAP));
       return undefined;
     },
@@ -62,7 +78,7 @@ export const BUILTINS: Programs = {
   shift: {
     act({ args, shell }) {
       const words = shell.get("@");
-      shell.set("@", words && withoutFirst(Number(args.rest[0] ?? 1), words, shell));
+      shell.set("@", words && withoutFirst(Number(args.rest[0] ?? 1), words, shell.budget));
       return undefined;
     },
   },
@@ -74,13 +90,8 @@ export const BUILTINS: Programs = {
       return undefined;
     },
   },
-  "exit return continue break": {
-    act({ shell, name }) {
-      shell.exited = name === "exit" || name === "return";
-      return undefined;
-    },
-  },
-  eval: { own: 0, act: (call) => call.scriptHere(call.args.rest.join(" ")) },
+  "exit return continue break": { forwardsStatus: true, act: leave },
+  eval: { own: 0, forwardsStatus: true, act: (proc) => proc.scriptHere(proc.args.rest.join(" ")) },
   "source .": { own: 0, act: source },
   trap: {
     own: 0,
@@ -90,8 +101,9 @@ export const BUILTINS: Programs = {
   mkdir: { act: ({ argv, shell }) => void shell.set("_", argv.at(-1)) },
   "command builtin": {
     options: "p v V",
+    forwardsStatus: true,
     own: 0,
-    act: (call) => (call.args.has("-v", "-V") ? `${call.args.rest[0]}\n` : call.runHere(call.args.rest)),
+    act: (proc) => (proc.args.has("-v", "-V") ? `${proc.args.rest[0]}\n` : proc.runHere(proc.args.rest)),
   },
 };
 
@@ -100,13 +112,53 @@ export function lines(stdin: string | undefined): string[] {
   return (stdin ?? UNKNOWN).split(/[\n\0]/).filter((line) => line.trim() !== "");
 }
 
-function source(call: Call): string {
-  const [file = ""] = call.args.rest;
-  call.shell.load(call.read([file]));
-  return call.scriptHere(file.endsWith(".sh") ? call.takeProgram() : call.takeScript(file));
+const OPTION_LETTERS = new Map(Object.entries({ e: "errexit", u: "nounset" }));
+
+/** The options that are on after `set -eu +o pipefail`, or after the same words given to a shell. */
+export function shellOptions(argv: readonly string[], before: readonly string[] = []): string[] {
+  const options = new Set(before);
+  for (const [index, word] of argv.entries()) {
+    if (word === "--") break;
+    for (const letter of /^[-+][a-z]+$/i.test(word) ? word : "") {
+      const name = letter === "o" ? argv[index + 1] : OPTION_LETTERS.get(letter);
+      if (name && /^(?:errexit|nounset|pipefail)$/.test(name)) options[word.startsWith("-") ? "add" : "delete"](name);
+    }
+  }
+  return [...options];
 }
 
-function changeFolder({ args, shell }: Call): undefined {
+/** Follows `test`. A variable that a script tests is not empty by accident, and a failed `-f` means a missing file. */
+export function test(words: readonly string[], shell: Shell): undefined {
+  for (const name of noteValues(UNSET, words.join())) shell.set(name, UNKNOWN);
+  const isNegated = words[0] === "!";
+  const [operator = "", path, ...more] = words.slice(isNegated ? 1 : 0).filter((word) => word !== "]");
+  if (path && more.length === 0 && /^-[efs]$/.test(operator)) failsIfMissing(path, shell, isNegated);
+}
+
+export function failsIfMissing(word: string, shell: Shell, isNegated = false): void {
+  const { flow } = shell.recorder;
+  const missing = plus(flow.known, normalize(locate(word, shell)));
+  flow.outcome = isNegated ? { ok: missing, failed: flow.known } : { ok: flow.known, failed: missing };
+}
+
+function leave({ name, args, shell }: Process): undefined {
+  const { flow } = shell.recorder;
+  const { known, last } = flow;
+  const [code] = args.rest;
+  const saved = code === undefined ? last : shell.session.statuses[noteIndexes(STATUS, code)[0] ?? -1];
+  const outcome = saved ?? oneOf({ failed: known }, /^[1-9]\d?$/.test(code ?? "") ? {} : { ok: known });
+  shell.exited = name === "exit" || name === "return";
+  if (name === "exit" || name === "return") flow.leave(name, known ? outcome : {});
+  else flow.outcome = {};
+}
+
+function source(proc: Process): string {
+  const [file = ""] = proc.args.rest;
+  proc.shell.load(proc.read([file]));
+  return proc.scriptHere(file.endsWith(".sh") ? proc.takeProgram() : proc.takeScript(file));
+}
+
+function changeFolder({ args, shell }: Process): undefined {
   const [folder] = args.rest;
   const remembered = folder === "-" ? "OLDPWD" : "HOME";
   shell.changeFolder(folder === undefined || folder === "-" ? latest(remembered, shell) : folder);
@@ -117,7 +169,7 @@ function latest(name: string, shell: Shell): string {
 }
 
 /** A loop's body is followed once, so each variable may hold its field of any line. */
-function readLine({ args, shell, stdin }: Call): undefined {
+function readLine({ args, shell, stdin }: Process): undefined {
   const names = args.rest.length > 0 ? args.rest : ["REPLY"];
   const separator = shell.get("IFS")?.charAt(0).trim() || undefined;
   const input = args.has("-u") ? shell.get(`&${args.last("-u")}`) : stdin;

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../effects/marks.ts";
+import { UNKNOWN } from "../effects/placeholders.ts";
 import type { Act, Program, Programs } from "./program.ts";
 import { packageRunner, remoteWrapper, runsPackageProgram, under, wrapper } from "./wrappers.ts";
 
@@ -39,7 +39,7 @@ export const CLIENTS: Programs = {
     options: "R|repo= t|title= b|body= F|body-file= X|method= H|header= q|jq=",
     subcommands: {
       "secret variable auth": { act: takesInput },
-      gist: under("create", { options: "d|desc= f|filename=", act: (call) => call.read(call.args.rest) }),
+      gist: under("create", { options: "d|desc= f|filename=", act: (proc) => proc.read(proc.args.rest) }),
     },
   },
   "fly flyctl vercel wrangler": { act: takesInput },
@@ -49,16 +49,17 @@ export const CLIENTS: Programs = {
   "redis-cli valkey-cli": { options: "h= p= a= n= u= user=" },
   "sqlite3 duckdb": { options: "cmd= init= separator=", style: "go" },
   npm: {
-    options: "C|prefix= w|workspace= registry= tag= access= otp= loglevel= dry-run g|global f|force D|save-dev",
+    options: "C|prefix|chdir= w|workspace= registry= tag= access= otp= loglevel= dry-run g|global f|force D|save-dev",
     subcommands: { "exec x": packageRunner("package= c|call|command= y|yes") },
   },
   "pnpm yarn": {
     options: "C|dir|cwd|chdir= F|filter= registry= tag= access= otp= dry-run r|recursive g|global D|save-dev|dev",
     subcommands: {
       "exec dlx": packageRunner("p|package= c|shell-mode"),
-      "run workspace": { act: runsPackageProgram },
+      "run workspace": { forwardsStatus: true, act: runsPackageProgram },
       workspaces: under("foreach", under("exec", wrapper())),
     },
+    forwardsStatus: true,
     act: runsPackageProgram,
   },
   "make gmake": { options: "C|directory|chdir= f|file= n|dry-run", tasks: true },

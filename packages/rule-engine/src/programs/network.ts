@@ -1,63 +1,79 @@
-import { derivedFrom, UNKNOWN } from "../effects/marks.ts";
+import type { Change } from "../effects/effect.ts";
+import { derivedFrom, UNKNOWN } from "../effects/placeholders.ts";
 import { basename } from "../paths/path.ts";
-import type { Call } from "../shell/call.ts";
+import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
+import { wrapper } from "./wrappers.ts";
 
 /** Programs that talk to other machines. A file whose content they send counts as read. */
 export const NETWORK: Programs = {
   curl: {
     options:
       "d|data|data-binary|data-ascii|data-urlencode|json= data-raw= F|form= T|upload-file= o|output= O|remote-name url= X|request= H|header= u|user= A|user-agent= e|referer= b|cookie= c|cookie-jar= D|dump-header= w|write-out= m|max-time= x|proxy= K|config= E|cert= key= cacert= netrc-file= r|range= C= retry= retry-delay= retry-max-time= max-redirs= limit-rate= connect-timeout= resolve= unix-socket= proto= k|insecure L|location s|silent f|fail",
-    act(call) {
-      const { args } = call;
+    act(proc) {
+      const { args } = proc;
       const bodies = [...args.all("-d"), ...args.all("-F")];
       const attached = bodies.flatMap((body) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(body)?.[1] ?? []);
-      send(call, [...attached, ...args.all("-T")]);
+      send(proc, [...attached, ...args.all("-T")]);
+      // A header is how a key is meant to be used. A body gives it away.
+      proc.recorder.show([...bodies, ...args.all("--data-raw")].join(), true);
       const urls = [...args.rest, ...args.all("--url")];
-      return download(call, urls, args.has("-O") ? urls.map(basename) : args.all("-o"));
+      return download(proc, urls, args.has("-O") ? urls.map(basename) : args.all("-o"));
     },
   },
   wget: {
     options:
       "O|output-document= o|output-file= P|directory-prefix|chdir= post-file|body-file= post-data|body-data= header= U|user-agent= t|tries= T|timeout= i|input-file=",
-    act(call) {
-      const { args } = call;
-      send(call, args.all("--post-file"));
-      return download(call, args.rest, args.has("-O") ? args.all("-O") : args.rest.map(basename));
+    act(proc) {
+      const { args } = proc;
+      send(proc, args.all("--post-file"));
+      proc.recorder.show(args.all("--post-data").join(), true);
+      return download(
+        proc,
+        args.rest,
+        args.has("-O") ? args.all("-O") : args.rest.map(basename),
+        args.has("-O") ? undefined : "create",
+      );
     },
   },
   "http https xh": {
     options: "a|auth= o|output=",
-    act(call) {
-      const [url = "", ...items] = call.args.rest.filter((word) => !/^[A-Z]+$/.test(word));
-      send(call, ["-", ...items.flatMap((item) => /^[\w-]*:?=?@(.+)/.exec(item)?.[1] ?? [])]);
-      return download(call, [url], call.args.all("-o"));
+    act(proc) {
+      const [url = "", ...items] = proc.args.rest.filter((word) => !/^[A-Z]+$/.test(word));
+      send(proc, ["-", ...items.flatMap((item) => /^[\w-]*:?=?@(.+)/.exec(item)?.[1] ?? [])]);
+      return download(proc, [url], proc.args.all("-o"));
     },
   },
-  "nc ncat netcat socat": { act: (call) => send(call, ["-"]) },
+  "nc ncat netcat socat": { act: (proc) => send(proc, ["-"]) },
   ssh: {
     options: "i= p= l= o= F= J= L= R= D= W= b= c= E= e= m= S=",
     own: 1,
-    act(call) {
-      const command = call.args.rest.slice(1).join(" ");
-      const text = command || call.takeScript(undefined);
-      call.leave();
-      return call.script(text);
+    forwardsStatus: true,
+    act(proc) {
+      const command = proc.args.rest.slice(1).join(" ");
+      const text = command || proc.takeScript(undefined);
+      proc.leave("host");
+      return proc.script(text);
     },
   },
-  sshpass: { options: "p= f=", own: 0, act: (call) => call.run(call.args.rest) },
+  sshpass: wrapper("p= f="),
 };
 
-function send(call: Call, files: readonly string[]): undefined {
-  if (files.length > 0) call.recorder.show(call.read(files));
+function send(proc: Process, files: readonly string[]): undefined {
+  if (files.length > 0) proc.recorder.show(proc.read(files), true);
 }
 
-function download(call: Call, urls: readonly string[], outputs: readonly string[]): string | undefined {
+function download(
+  proc: Process,
+  urls: readonly string[],
+  outputs: readonly string[],
+  change?: Change,
+): string | undefined {
   let content = UNKNOWN;
   for (const url of urls) {
-    if (url.startsWith("file://")) content += call.read([url.slice("file://".length)]);
-    else call.recorder.fetch(/^[a-z]+:\/\//i.test(url) || url.startsWith(UNKNOWN) ? url : `http://${url}`);
+    if (url.startsWith("file://")) content += proc.read([url.slice("file://".length)]);
+    else proc.recorder.fetch(/^[a-z]+:\/\//i.test(url) || url.startsWith(UNKNOWN) ? url : `http://${url}`);
   }
   const files = outputs.filter((output) => output !== "-");
-  return files.length > 0 ? call.write(files, { content }) : `${derivedFrom(content)}\n`;
+  return files.length > 0 ? proc.write(files, { content, change }) : `${derivedFrom(content)}\n`;
 }

@@ -1,15 +1,15 @@
 import { locate } from "../effects/locate.ts";
-import { ANY, derivedFrom, hasWildcard, STAR, UNKNOWN } from "../effects/marks.ts";
+import { ANY, derivedFrom, hasWildcard, SOME, STAR, UNKNOWN } from "../effects/placeholders.ts";
 import { basename, dirname, normalize } from "../paths/path.ts";
-import type { Call } from "../shell/call.ts";
+import type { Process } from "./process.ts";
 import type { Act, Programs } from "./program.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", 0: "\n", "\\": "\\" };
 
 const eachOperand =
-  (print: (operand: string, call: Call) => string): Act =>
-  (call) =>
-    call.args.rest.map((operand) => `${print(operand, call)}\n`).join("");
+  (print: (operand: string, proc: Process) => string): Act =>
+  (proc) =>
+    proc.args.rest.map((operand) => `${print(operand, proc)}\n`).join("");
 
 /** Programs whose output can be told from their arguments, and so can be followed into another command. */
 export const PRINTERS: Programs = {
@@ -18,7 +18,7 @@ export const PRINTERS: Programs = {
   pwd: { act: ({ cwd }) => `${cwd}\n` },
   whoami: { act: ({ recorder }) => `${basename(recorder.workspace.home)}\n` },
   which: { act: eachOperand((name) => name) },
-  "realpath readlink": { act: eachOperand((path, call) => normalize(call.stat(path)?.realPath ?? locate(path, call))) },
+  "realpath readlink": { act: eachOperand((path, proc) => normalize(proc.stat(path)?.realPath ?? locate(path, proc))) },
   dirname: { act: eachOperand(folderOf) },
   basename: { act: ({ args }) => `${args.rest.length === 1 ? basename(normalize(args.rest[0] ?? "")) : UNKNOWN}\n` },
   printenv: {
@@ -37,21 +37,21 @@ export const PRINTERS: Programs = {
   "ls du": { act: list },
 };
 
-function list({ name, argv, args }: Call): string {
+function list({ name, argv, args }: Process): string {
   const isWholeFolder = name === "ls" && argv.slice(1).every((word) => /^(?:-[1Aartp]+|\.\/?)$/.test(word));
   if (isWholeFolder) return `./${args.has("-a", "-A") ? ANY : STAR}\n`;
   const named = args.rest.filter((path) => args.has("-d") || hasWildcard(path) || /(?:^|\/)\.\w[^/]*$/.test(path));
-  return `${named.join("\n") || `./${UNKNOWN}`}\n`;
+  return `${named.join("\n") || `./${SOME}`}\n`;
 }
 
-function echo({ argv }: Call): string {
+function echo({ argv }: Process): string {
   const start = argv.findIndex((word, index) => index > 0 && !/^-[neE]+$/.test(word));
   const flags = argv.slice(1, start).join("");
   const text = start < 0 ? "" : argv.slice(start).join(" ");
   return (flags.includes("e") ? unescaped(text) : text) + (flags.includes("n") ? "" : "\n");
 }
 
-function printf({ args, shell, recorder }: Call): string {
+function printf({ args, shell, recorder }: Process): string {
   const [format = "", ...values] = args.rest;
   const template = unescaped(format);
   let [output, used] = ["", 0];

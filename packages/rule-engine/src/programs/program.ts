@@ -1,4 +1,4 @@
-import type { Call } from "../shell/call.ts";
+import type { Process } from "./process.ts";
 
 /** What a program does with its arguments. */
 export interface Program {
@@ -17,13 +17,15 @@ export interface Program {
   readonly subcommands?: Programs;
   /** Its options only count before the subcommand, and are not among the run's flags. */
   readonly separate?: true;
+  /** Its exit status is that of the command which its `act` runs, or the one which that sets. */
+  readonly forwardsStatus?: true;
   /** Records its effects, and gives what it prints. Without this, it prints something unknown made from its input. */
   readonly act?: Act;
 }
 
-export type Act = (call: Call) => string | undefined;
+export type Act = (proc: Process) => string | undefined;
 
-/** Programs by name. A key may hold several names, with spaces between them. */
+/** Programs by name. A key may list several names, with spaces between them. */
 export type Programs = Readonly<Record<string, Program>>;
 
 const indexes = new WeakMap<Programs, Map<string, Program>>();

@@ -1,9 +1,9 @@
-import { expandBraces, markBraces } from "../effects/braces.ts";
-import { DEEP, display, UNKNOWN } from "../effects/marks.ts";
+import { encodeBraces, expandBraces } from "../effects/braces.ts";
+import { DEEP, display, SOME, UNKNOWN } from "../effects/placeholders.ts";
 import { envFilesHit } from "../effects/search.ts";
-import { globFor, markWildcards, nameMatcher, selectedBy } from "../effects/wildcards.ts";
+import { encodeWildcards, globFor, nameMatcher, selectedBy } from "../effects/wildcards.ts";
 import { basename } from "../paths/path.ts";
-import type { Call } from "../shell/call.ts";
+import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
 
 const SHARED =
@@ -14,50 +14,50 @@ export const SEARCHERS: Programs = {
   "grep egrep fgrep ggrep zgrep ugrep": {
     options: `${SHARED} L|files-without-match r|R|recursive|dereference-recursive include= exclude= exclude-dir= d|directories= D=`,
     style: "gnu",
-    act: (call) => search(call, call.args.has("-r", "-d=recurse"), call.args.all("--include")),
+    act: (proc) => search(proc, proc.args.has("-r", "-d=recurse"), proc.args.all("--include")),
   },
   rg: {
     options: `${SHARED} g|glob|iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= color= sort= ignore-file= type-add= max-filesize=`,
-    act: (call) => search(call, true, call.args.all("-g")),
+    act: (proc) => search(proc, true, proc.args.all("-g")),
   },
-  "ag ack": { options: `${SHARED} G= ignore= ignore-dir=`, act: (call) => search(call, true, []) },
+  "ag ack": { options: `${SHARED} G= ignore= ignore-dir=`, act: (proc) => search(proc, true, []) },
 };
 
-function search(call: Call, recursive: boolean, globs: readonly string[]): string {
-  const { args, recorder } = call;
+function search(proc: Process, recursive: boolean, globs: readonly string[]): string {
+  const { args, recorder } = proc;
   const named = args.rest.slice(args.has("-e", "-f", "--files") ? 0 : 1);
-  const paths = named.length === 0 && recursive && call.stdin === undefined ? ["."] : named;
+  const paths = named.length === 0 && recursive && proc.stdin === undefined ? ["."] : named;
   const selected = globs
     .filter((glob) => !glob.startsWith("!"))
-    .flatMap((glob) => expandBraces(markBraces(display(glob)), recorder.budget));
+    .flatMap((glob) => expandBraces(encodeBraces(display(glob)), recorder.budget));
   recorder.budget.spend(10 * paths.length * (selected.length + args.all("--exclude").length));
   const inside = recursive ? paths.flatMap((path) => selected.map((glob) => selectedBy(path, glob))) : [];
 
   if (args.has("-q", "-c", "--count-matches")) return `${UNKNOWN}\n`;
   if (args.has("-l", "--files-without-match", "--files")) {
-    const names = recursive ? paths.map((path) => `${path}/${DEEP}/${UNKNOWN}`) : paths;
+    const names = recursive ? paths.map((path) => `${path}/${DEEP}/${SOME}`) : paths;
     return `${(inside.length > 0 ? inside : names).join("\n")}\n`;
   }
-  const excluded = args.all("--exclude").map((glob) => nameMatcher(markWildcards(glob), true));
+  const excluded = args.all("--exclude").map((glob) => nameMatcher(encodeWildcards(glob), true));
   const kept = paths.filter((path) => !excluded.some((matches) => matches(basename(path))));
-  if (kept.length === 0) return paths.length === 0 ? filtered(call) : "";
-  if (!recursive || inside.length > 0) return `${call.read([...kept, ...inside])}\n`;
-  const hits = hiddenHits(call, kept);
-  return `${call.read(kept, { recursive })}${hits.length > 0 ? call.read(hits) : ""}\n`;
+  if (kept.length === 0) return paths.length === 0 ? filtered(proc) : "";
+  if (!recursive || inside.length > 0) return `${proc.read([...kept, ...inside])}\n`;
+  const hits = hiddenHits(proc, kept);
+  return `${proc.read(kept, { recursive })}${hits.length > 0 ? proc.read(hits) : ""}\n`;
 }
 
 /** In `ls -a | grep .env`, the pattern tells the names that the listing left unknown. */
-function filtered(call: Call): string {
-  const { args } = call;
-  const stdin = call.read([]);
+function filtered(proc: Process): string {
+  const { args } = proc;
+  const stdin = proc.read([]);
   const [pattern = ""] = args.rest;
   if (args.has("-v") || !/^\^?\\?\./.test(pattern)) return stdin;
-  const name = markWildcards(globFor(pattern));
-  return stdin.replaceAll(`/${UNKNOWN}\n`, () => `/${name}\n`);
+  const name = encodeWildcards(globFor(pattern));
+  return stdin.replaceAll(`/${SOME}\n`, () => `/${name}\n`);
 }
 
-function hiddenHits(call: Call, folders: readonly string[]): string[] {
-  const { args, argv, name } = call;
+function hiddenHits(proc: Process, folders: readonly string[]): string[] {
+  const { args, argv, name } = proc;
   const isGrep = name.endsWith("grep");
   const seesAll = args.has("-uu", "-uuu", "--unrestricted");
   if (!isGrep && ((!seesAll && !args.has("--hidden", "-.")) || args.has("-t"))) return [];
@@ -69,5 +69,5 @@ function hiddenHits(call: Call, folders: readonly string[]): string[] {
     // In Claude Code's shell, plain `grep` is a function that skips what git ignores.
     honoursGitignore: isGrep ? argv[0] === "grep" : !seesAll && !args.has("-u", "--no-ignore", "--no-ignore-vcs"),
   };
-  return folders.flatMap((folder) => envFilesHit(folder, search, call, call.recorder));
+  return folders.flatMap((folder) => envFilesHit(folder, search, proc, proc.recorder));
 }

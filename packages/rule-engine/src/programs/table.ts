@@ -1,5 +1,6 @@
 import { BUILTINS } from "./builtins.ts";
 import { CLIENTS } from "./clients.ts";
+import { COPIERS } from "./copiers.ts";
 import { FILE_TOOLS } from "./file-tools.ts";
 import { FINDERS } from "./finders.ts";
 import { GIT } from "./git.ts";
@@ -15,6 +16,7 @@ import { WRAPPERS } from "./wrappers.ts";
 const PROGRAMS: Programs = {
   ...BUILTINS,
   ...CLIENTS,
+  ...COPIERS,
   ...FILE_TOOLS,
   ...FINDERS,
   ...GIT,

@@ -1,18 +1,20 @@
 import type { Assignment, Command } from "unbash";
 import { either } from "../effects/choices.ts";
-import { display, GAP } from "../effects/marks.ts";
-import { invoke } from "./invoke.ts";
+import { display, GAP, UNKNOWN } from "../effects/placeholders.ts";
+import { invoke } from "../programs/invoke.ts";
+import type { Shell, Stdin } from "../programs/shell.ts";
+import { programNamed } from "../programs/table.ts";
 import { redirected } from "./redirections.ts";
-import type { Shell } from "./shell.ts";
-import type { Stdin } from "./statements.ts";
 import { expandText, expandWords } from "./words.ts";
 
 /** Follows a simple command in each folder that the shell may be in. The next `cd` settles which that is. */
 export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
   const { cwd, otherCwd } = shell;
   shell.otherCwd = undefined;
-  if (otherCwd) runOnce(node, Object.assign(shell.fork(), { cwd: otherCwd }), stdin);
+  const { flow } = shell.recorder;
+  if (otherCwd) flow.aside(() => runOnce(node, Object.assign(shell.fork(), { cwd: otherCwd }), stdin));
   const output = runOnce(node, shell, stdin);
+  flow.stages = undefined;
   if (shell.cwd === cwd) shell.otherCwd = otherCwd;
   return output;
 }
@@ -20,26 +22,45 @@ export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
 /** Follows a command's words, then its redirections, its assignments and the program. */
 function runOnce(node: Command, shell: Shell, stdin: Stdin): string {
   const { name, args, prefix, redirects } = node;
+  const { flow } = shell.recorder;
   const commands = name ? oneCallOfFunction(expandWords([name, ...args], shell), shell) : [];
+  for (const argv of commands)
+    if (argv[0]?.startsWith(UNKNOWN)) argv[0] = programInVariable(name?.text ?? "") ?? argv[0];
   const assignments = prefix.filter((item) => item.type === "Assignment");
 
   return redirected(redirects, shell, stdin, (input) => {
     const before = assignments.map((assignment) => shell.get(assignment.name));
-    for (const assignment of assignments) assign(assignment, shell);
-    // `$(<file)` gives the file's content.
-    if (!name) return assignments.length === 0 ? (input ?? "") : "";
-
-    const { cwd } = shell;
-    const source = display(shell.script.slice(node.pos, node.end));
-    let output = "";
-    for (const argv of commands) {
-      shell.cwd = cwd;
-      shell.session.source = source;
-      output += invoke(argv, shell, input);
+    const { cwd, env } = shell;
+    flow.substituted = undefined;
+    for (const assignment of assignments) {
+      const value = assign(assignment, shell);
+      if (name || Object.hasOwn(env ?? {}, assignment.name)) shell.export(assignment.name, value);
     }
+    if (!name) {
+      flow.outcome = flow.substituted ?? { ok: flow.known };
+      // `$(<file)` gives the file's content.
+      return assignments.length === 0 ? (input ?? "") : "";
+    }
+
+    const source = display(shell.script.slice(node.pos, node.end));
+    const output = flow.alternatives(
+      commands.map((argv) => () => {
+        shell.cwd = cwd;
+        shell.session.source = source;
+        return invoke(argv, shell, input);
+      }),
+    );
+    if (assignments.length > 0) shell.env = env;
     for (const [index, assignment] of assignments.entries()) shell.set(assignment.name, before[index]);
     return output;
   });
+}
+
+/** The program that a variable from outside the call is named after, as `$SHELL`, `$GIT` and `$PYTHON_BIN` are. */
+function programInVariable(written: string): string | undefined {
+  const name = /^"?\$\{?([a-z]+)(?:_(?:bin|cmd|exe|path))?\}?"?$/i.exec(written)?.[1]?.toLowerCase() ?? "";
+  if (name === "shell" || /^"?\$0"?$/.test(written)) return "sh";
+  return programNamed(name) && name !== "script" && name !== "command" ? name : undefined;
 }
 
 /** A function takes all the possible arguments at once, or each level of calls would multiply the work. */

@@ -1,8 +1,8 @@
 import type { ParameterExpansionPart, ParameterOperation } from "unbash";
-import { either, mapVariants, variants } from "../effects/choices.ts";
-import { derivedFrom, GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/marks.ts";
-import { markWildcards, nameMatcher } from "../effects/wildcards.ts";
-import type { Shell } from "./shell.ts";
+import { either, mapVariants, variants, withoutFirst } from "../effects/choices.ts";
+import { derivedFrom, GAP, hasWildcard, isLiteral, UNKNOWN, UNSET, withoutNotes } from "../effects/placeholders.ts";
+import { encodeWildcards, nameMatcher } from "../effects/wildcards.ts";
+import type { Shell } from "../programs/shell.ts";
 import { expandText, runSubstitutions } from "./words.ts";
 
 /** Trimming tries every cut, so it is only done on values of about a path's length. */
@@ -23,7 +23,11 @@ export function expandParameter({ parameter, prefix, index, operation }: Paramet
     const operand = expandText(operation.operand, shell);
     const orElse = (text: string, fallback: string) =>
       mapVariants(text, shell.budget, (variant) => variant || fallback);
-    if (operation.operator.endsWith("?")) return orElse(value ?? UNKNOWN, UNKNOWN);
+    if (operation.operator.endsWith("?")) {
+      // The script ends here if it is empty.
+      if (value === undefined || value.includes(UNSET)) shell.set(parameter, UNKNOWN);
+      return orElse(value?.includes(UNSET) ? withoutNotes(value) : (value ?? UNKNOWN), UNKNOWN);
+    }
     if (operation.operator.endsWith("+")) return value === "" ? "" : operand;
     if (value !== undefined && !operation.operator.startsWith(":")) return value;
     const result = value === undefined ? either([UNKNOWN, operand], shell.budget) : orElse(value, operand);
@@ -31,17 +35,16 @@ export function expandParameter({ parameter, prefix, index, operation }: Paramet
     return result;
   }
   const from = parameter === "@" && operation.type === "Slice" && !operation.length && Number(operation.offset.text);
-  if (value && from && from > 0) return withoutFirst(from - 1, value, shell);
+  if (value && from && from > 0) return withoutFirst(from - 1, value, shell.budget);
   const edit = editor(operation, shell);
-  return mapVariants(value ?? UNKNOWN, shell.budget, (variant) => variant.split(GAP).map(edit).join(GAP));
-}
-
-/** An array without its first `count` items. */
-export function withoutFirst(count: number, array: string, { budget }: Shell): string {
-  return mapVariants(array, budget, (items) => items.split(GAP).slice(count).join(GAP));
+  if (value === undefined) return shell.unknown(parameter);
+  return mapVariants(value, shell.budget, (variant) => variant.split(GAP).map(edit).join(GAP));
 }
 
 function valueAt(name: string, index: string | undefined, shell: Shell): string | undefined {
+  const { flow } = shell.recorder;
+  if (name === "?") return shell.status(flow.outcome);
+  if (name === "PIPESTATUS") return shell.status(flow.stages?.[Number(index ?? 0)] ?? flow.outcome);
   if (name === "@" || name === "*") return itemOf(shell.get("@"), name, shell);
   if (/^[1-9]\d*$/.test(name)) return itemOf(shell.get("@"), String(Number(name) - 1), shell);
   return itemOf(shell.get(name), index ?? "0", shell);
@@ -59,14 +62,14 @@ function itemOf(array: string | undefined, index: string, { budget }: Shell): st
 
 function editor(operation: ParameterOperation, shell: Shell): (value: string) => string {
   if (operation.type === "Remove") {
-    const pattern = markWildcards(expandText(operation.operand, shell));
+    const pattern = encodeWildcards(expandText(operation.operand, shell));
     return (value) => trim(value, pattern, operation.operator, shell);
   }
   if (operation.type !== "Replace") {
     runSubstitutions(operation, shell);
     return derivedFrom;
   }
-  const pattern = markWildcards(expandText(operation.pattern, shell));
+  const pattern = encodeWildcards(expandText(operation.pattern, shell));
   const replacement = expandText(operation.replacement, shell);
   return (value) => {
     if (!isLiteral(value + pattern) || value.length > MAX_TRIMMED) return derivedFrom(value);

@@ -1,8 +1,7 @@
 import type { HereDoc, Redirection } from "unbash";
 import { variants } from "../effects/choices.ts";
-import { GAP, UNKNOWN } from "../effects/marks.ts";
-import type { Shell } from "./shell.ts";
-import type { Stdin } from "./statements.ts";
+import { GAP, UNKNOWN } from "../effects/placeholders.ts";
+import type { Shell, Stdin } from "../programs/shell.ts";
 import { expandParts, expandText, expandWords } from "./words.ts";
 
 /** Follows `run` with its input and output redirected, and gives what is left on standard output. */
@@ -15,7 +14,7 @@ export function redirected(
   if (redirects.length === 0) return run(stdin);
   const { recorder } = shell;
   const place = { cwd: shell.cwd, remote: shell.remote };
-  const sinks: { target: string; append: boolean }[] = [];
+  const sinks: ((content: string) => void)[] = [];
   let input = stdin;
 
   for (const redirect of redirects) {
@@ -33,15 +32,16 @@ export function redirected(
       } else {
         for (const word of targets) {
           const target = operator === ">&" && /^[\d-]+$/.test(word) ? "/dev/stderr" : word;
-          if (isStdout) sinks.push({ target, append: operator.endsWith(">>") });
-          else recorder.write(target, place, { content: UNKNOWN });
+          const finish = recorder.startWrite(target, place, operator.endsWith(">>") ? { change: "append" } : {});
+          if (isStdout) sinks.push(finish);
+          else finish(UNKNOWN);
         }
       }
     }
   }
 
   const content = run(input);
-  for (const { target, append } of sinks) recorder.write(target, place, { content, append });
+  for (const finish of sinks) finish(content);
   return sinks.length > 0 ? "" : content;
 }
 

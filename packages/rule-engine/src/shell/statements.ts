@@ -5,20 +5,22 @@ import {
   type For,
   type If,
   type ParsedScript,
+  type Pipeline,
   type PipelineNode,
   parse,
   type Select,
+  type TestCommand,
 } from "unbash";
 import { either, mapVariants, variants } from "../effects/choices.ts";
-import { GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/marks.ts";
+import { type Outcome, oneOf } from "../effects/flow.ts";
+import { GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
 import { narrowed } from "../effects/wildcards.ts";
+import { test } from "../programs/builtins.ts";
+import { pipe } from "../programs/pipeline.ts";
+import type { Shell, Stdin } from "../programs/shell.ts";
 import { runCommand } from "./command.ts";
 import { redirected } from "./redirections.ts";
-import type { Shell } from "./shell.ts";
-import { expandWords, runSubstitutions } from "./words.ts";
-
-/** The text on standard input, when anything is connected to it. */
-export type Stdin = string | undefined;
+import { expandText, expandWords, runSubstitutions } from "./words.ts";
 
 const MAX_UNROLLED = 32;
 /** Commands that neither make a folder nor end the script, and how many of them may open a call. */
@@ -52,47 +54,104 @@ export function runScript(
   return output;
 }
 
-export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell, stdin: Stdin): string {
+function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell, stdin: Stdin): string {
+  const { flow } = shell.recorder;
+  const checked = (output: string) => {
+    flow.exitOnFailure();
+    return output;
+  };
   switch (node.type) {
     case "Command":
-      return runCommand(node, shell, stdin);
-    case "Pipeline":
-      if (node.commands.length === 1 && node.commands[0]) return runNode(node.commands[0], shell, stdin);
-      return node.commands.reduce((piped, stage) => runNode(stage, shell.fork(), piped), stdin) ?? "";
+      return checked(runCommand(node, shell, stdin));
+    case "Pipeline": {
+      if (node.prefixes.filter(({ type }) => type === "Negation").length % 2 === 0)
+        return checked(runPipeline(node, shell, stdin));
+      const output = flow.condition(() => runPipeline(node, shell, stdin));
+      flow.outcome = { ok: flow.outcome.failed, failed: flow.outcome.ok };
+      return output;
+    }
     case "AndOr":
-      return isConditional(node)
-        ? runBranches([node, undefined], shell, stdin, runAndOr, [comparisonIn(node.commands[0], shell)])
-        : runAndOr(node, shell, stdin);
+      return isConditional(node) ? runGuarded(node, shell, stdin) : runAndOr(node, shell, stdin);
     case "CompoundList":
       return runList(node, shell, stdin);
     case "Subshell":
-      return runList(node.body, shell.fork(), stdin);
+      return checked(flow.inSubshell(() => runList(node.body, shell.fork(), stdin)));
     case "BraceGroup":
       return runList(node.body, shell, stdin);
     case "Coproc":
-      return runNode(node.body, shell.fork(), undefined);
+      return inBackground(node.body, shell, undefined);
     case "Redirected":
       return redirected(node.redirects, shell, stdin, (input) => runNode(node.command, shell, input));
-    case "Function":
-      shell.define(node);
+    case "Function": {
+      const { script } = shell;
+      shell.define(node.name.value, (inner, input) => runNode(node.body, Object.assign(inner, { script }), input));
+      flow.reset();
       return "";
+    }
     case "If":
       return runIf(node, shell, stdin);
     case "Case":
       return runCase(node, shell, stdin);
     case "For":
     case "Select":
-      return runFor(node, shell, stdin);
+      return inLoop(shell, () => runFor(node, shell, stdin));
     case "While":
-      return runList(node.clause, shell, stdin) + runList(node.body, shell, undefined);
+      return inLoop(shell, () => {
+        const tested = flow.condition(() => runList(node.clause, shell, stdin));
+        flow.reset(node.kind === "while" ? flow.outcome.ok : flow.outcome.failed);
+        return tested + runList(node.body, shell, undefined);
+      });
     case "ArithmeticFor":
       for (const part of [node.initialize, node.test, node.update]) if (part) runSubstitutions(part, shell);
-      return runList(node.body, shell, stdin);
+      return inLoop(shell, () => runList(node.body, shell, stdin));
     case "TestCommand":
+      return checked(runTest(node, shell));
     case "ArithmeticCommand":
       runSubstitutions(node, shell);
-      return "";
+      flow.reset();
+      return checked("");
   }
+}
+
+function runPipeline({ commands }: Pipeline, shell: Shell, stdin: Stdin): string {
+  if (commands.length === 1 && commands[0]) return runNode(commands[0], shell, stdin);
+  return pipe(
+    commands.map((stage) => (piped) => runNode(stage, shell.fork(), piped)),
+    shell.recorder,
+    stdin,
+  );
+}
+
+function inBackground(node: PipelineNode | AndOr | CompoundList, shell: Shell, stdin: Stdin): string {
+  const { flow } = shell.recorder;
+  const output = flow.aside(() => runNode(node, shell.fork(), stdin));
+  flow.reset();
+  return output;
+}
+
+/** A loop may not run at all, or end early, so it proves nothing. */
+function inLoop({ recorder: { flow } }: Shell, loop: () => string): string {
+  const { known } = flow;
+  const output = loop();
+  flow.outcome = { ok: known, failed: known };
+  return output;
+}
+
+function runTest(node: TestCommand, shell: Shell): string {
+  const { expression } = node;
+  const tested = expression.type === "TestNot" ? expression.operand : expression;
+  shell.recorder.flow.reset();
+  if (tested.type === "TestUnary")
+    test([...(tested === expression ? [] : ["!"]), tested.operator, expandText(tested.operand, shell)], shell);
+  else {
+    runSubstitutions(node, shell);
+    const written = shell.script.slice(node.pos, node.end).matchAll(/\$\{?(\w+)/g);
+    test(
+      Array.from(written, ([, name = ""]) => shell.get(name) ?? shell.unknown(name)),
+      shell,
+    );
+  }
+  return "";
 }
 
 function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin: Stdin): string {
@@ -102,17 +161,18 @@ function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin:
     for (const { command, background } of commands) {
       if (shell.cwd !== start && isInMissingFolder(shell)) shell.otherCwd ??= start;
       start = shell.cwd;
-      output += runNode(command, background ? shell.fork() : shell, stdin);
+      output += (background ? inBackground : runNode)(command, shell, stdin);
     }
     return output;
   });
 }
 
 /** Whether a `cd` at the start of the call is sure to fail: its folder is not there, and nothing could have made it. */
-function isInMissingFolder({ cwd, recorder: { effects, facts } }: Shell): boolean {
+function isInMissingFolder({ cwd, recorder: { effects, lookups } }: Shell): boolean {
   const isUntouched =
-    effects.length <= MAX_OPENING && effects.every((effect) => effect.kind === "run" && INERT.includes(effect.program));
-  return isUntouched && isLiteral(cwd) && !facts.stat(cwd);
+    effects.length <= MAX_OPENING &&
+    effects.every((effect) => effect.kind === "tool" || (effect.kind === "run" && INERT.includes(effect.program)));
+  return isUntouched && isLiteral(cwd) && !lookups.stat(cwd);
 }
 
 /** `[ … ] && command` is a short `if`. */
@@ -122,35 +182,63 @@ function isConditional({ commands: [first], operators }: AndOr): boolean {
   return isTest && !operators.includes("||");
 }
 
-/** Other commands are taken to succeed, so what follows `||` is a branch. */
+function runGuarded(node: AndOr, shell: Shell, stdin: Stdin): string {
+  const branch = narrowVariables(comparisonIn(node.commands[0], shell), shell.fork());
+  const output = runAndOr(node, branch, stdin);
+  shell.merge([branch, shell.fork()]);
+  return output;
+}
+
+/** For variables and folders, other commands are taken to succeed, so what follows `||` is a branch. */
 function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): string {
+  const { flow } = shell.recorder;
   const start = shell.cwd;
   let output = "";
   for (const [index, command] of commands.entries()) {
-    if (operators[index - 1] === "||") {
+    const operator = operators[index - 1];
+    const { ok, failed } = flow.outcome;
+    const run = (inner: Shell) =>
+      index < operators.length ? flow.condition(() => runNode(command, inner, stdin)) : runNode(command, inner, stdin);
+    if (operator === "||") {
       const fallback = shell.fork();
       // If a `cd` on the left failed, the shell is still where it started.
       if (index === 1) fallback.cwd = start;
-      output += runNode(command, fallback, stdin);
+      flow.outcome = { failed };
+      output += run(fallback);
+      flow.outcome = oneOf(flow.outcome, { ok });
       if (shell.cwd !== start) fallback.cwd = shell.cwd;
       shell.merge([shell.fork(), fallback]);
-    } else output += runNode(command, shell, stdin);
+    } else if (operator) {
+      flow.outcome = { ok };
+      output += run(shell);
+      flow.outcome = oneOf(flow.outcome, { failed });
+    } else output += run(shell);
   }
   shell.exited = false;
   return output;
 }
 
 function runIf(node: If, shell: Shell, stdin: Stdin): string {
-  const arms = [node, ...node.elif];
-  const tested = arms.map((arm) => runList(arm.clause, shell, stdin)).join("");
-  const compared = arms.map((arm) => comparisonIn(arm.clause, shell));
-  return tested + runBranches([...arms.map((arm) => arm.then), node.else], shell, stdin, runList, compared);
+  const { flow } = shell.recorder;
+  let output = "";
+  const branches = [node, ...node.elif].map(({ clause, then }): Branch => {
+    output += flow.condition(() => runList(clause, shell, stdin));
+    const { ok, failed } = flow.outcome;
+    flow.outcome = { failed };
+    return { body: then, start: { ok }, compared: comparisonIn(clause, shell) };
+  });
+  return output + runBranches([...branches, { body: node.else, start: flow.outcome }], shell, stdin);
 }
 
 function runCase({ word, items }: Case, shell: Shell, stdin: Stdin): string {
   for (const part of [word, ...items.flatMap((item) => item.pattern)]) runSubstitutions(part, shell);
-  const compared = items.map(({ pattern }) => (pattern[0]?.text === "*" ? "" : word.text));
-  return runBranches([...items.map((item) => item.body), undefined], shell, stdin, runList, compared);
+  const start = shell.recorder.flow.outcome;
+  const branches = items.map(({ body, pattern }) => ({
+    body,
+    start,
+    compared: pattern[0]?.text === "*" ? "" : word.text,
+  }));
+  return runBranches([...branches, { start }], shell, stdin);
 }
 
 /** The text of a condition, if it tests for a match with `=`, `==` or `=~`. */
@@ -159,17 +247,27 @@ function comparisonIn(condition: { pos: number; end: number } | undefined, { scr
   return text.includes(" =") ? text : "";
 }
 
-/** `compared` holds what each branch was chosen by: in a loop over `*`, only some of the names get into it. */
-function runBranches<Body>(
-  bodies: readonly (Body | undefined)[],
-  shell: Shell,
-  stdin: Stdin,
-  run: (body: Body, shell: Shell, stdin: Stdin) => string,
-  compared: readonly string[],
-): string {
-  const branches = bodies.map((body, index) => ({ body, branch: narrowVariables(compared[index], shell.fork()) }));
-  const output = branches.map(({ body, branch }) => (body ? run(body, branch, stdin) : "")).join("");
-  shell.merge(branches.map(({ branch }) => branch));
+interface Branch {
+  readonly body?: CompoundList | undefined;
+  readonly start: Outcome;
+  /** What it was chosen by. In a loop over `*`, only some of the names get into it. */
+  readonly compared?: string;
+}
+
+function runBranches(branches: readonly Branch[], shell: Shell, stdin: Stdin): string {
+  const { flow } = shell.recorder;
+  const forks: Shell[] = [];
+  const output = flow.alternatives(
+    branches.map(({ body, start, compared }) => () => {
+      const fork = narrowVariables(compared, shell.fork());
+      forks.push(fork);
+      flow.outcome = start;
+      if (body?.commands.length) return runList(body, fork, stdin);
+      flow.outcome = { ok: flow.known };
+      return "";
+    }),
+  );
+  shell.merge(forks);
   return output;
 }
 
@@ -192,9 +290,11 @@ function runFor({ name, wordlist, body }: For | Select, shell: Shell, stdin: Std
   const unrolled =
     repeats * values.length <= MAX_UNROLLED && recorder.budget.affords(values.length * (body.end - body.pos));
   if (unrolled) session.repeats *= values.length || 1;
+  const { known } = recorder.flow;
   let output = "";
   for (const value of unrolled && values.length > 0 ? values : [either(values, shell.budget) || UNKNOWN]) {
     shell.set(name.value, value);
+    recorder.flow.reset(known);
     output += runList(body, shell, stdin);
   }
   session.repeats = repeats;

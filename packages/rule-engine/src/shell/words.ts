@@ -6,14 +6,14 @@ import {
   type Word,
   type WordPart,
 } from "unbash";
-import { expandBraces, markBraces } from "../effects/braces.ts";
+import { encodeBraces, expandBraces } from "../effects/braces.ts";
 import { variants } from "../effects/choices.ts";
-import { BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN } from "../effects/marks.ts";
-import { markWildcards } from "../effects/wildcards.ts";
+import { BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN } from "../effects/placeholders.ts";
+import { encodeWildcards } from "../effects/wildcards.ts";
 import { basename, dirname } from "../paths/path.ts";
+import type { Shell } from "../programs/shell.ts";
 import { assign } from "./command.ts";
 import { expandParameter, lookUp } from "./parameters.ts";
-import type { Shell } from "./shell.ts";
 import { runScript } from "./statements.ts";
 
 const TILDES = new Map(Object.entries({ "": "HOME", "+": "PWD", "-": "OLDPWD" }));
@@ -75,7 +75,7 @@ function homeOf(user: string, shell: Shell): string {
 }
 
 function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
-  const unquoted = (value: string) => (splits ? markWildcards(value.replace(/[ \t\n]+/g, GAP), STAR, false) : value);
+  const unquoted = (value: string) => (splits ? encodeWildcards(value.replace(/[ \t\n]+/g, GAP), STAR, false) : value);
   switch (part.type) {
     case "Literal":
       return part.value;
@@ -88,13 +88,13 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
     case "Glob":
       if (part.parts) runSubstitutions(part, shell);
       if (!splits) return part.value;
-      return part.value === "**" ? STAR + STAR : markWildcards(part.value, STAR);
+      return part.value === "**" ? STAR + STAR : encodeWildcards(part.value, STAR);
     case "ExtendedGlob":
       runSubstitutions(part, shell);
       if (!splits) return part.text;
       if (part.operator === "!") return STAR;
-      if (!part.pattern.includes("|")) return markWildcards(part.pattern, STAR);
-      return BRACE + markWildcards(part.pattern, STAR).replaceAll("|", COMMA) + BRACE_END;
+      if (!part.pattern.includes("|")) return encodeWildcards(part.pattern, STAR);
+      return BRACE + encodeWildcards(part.pattern, STAR).replaceAll("|", COMMA) + BRACE_END;
     case "BraceExpansion":
       return expandBraceList(part, shell, splits);
     case "SimpleExpansion":
@@ -119,13 +119,20 @@ function expandBraceList(
   splits: boolean,
 ): string {
   if (!splits) return parts ? `{${expandParts(parts, shell, false)}}` : text;
-  const inner = parts?.map((part) => (part.type === "Literal" ? markBraces(part.text) : expandPart(part, shell, true)));
-  const marked = inner ? BRACE + inner.join("") + BRACE_END : markBraces(text);
+  const inner = parts?.map((part) =>
+    part.type === "Literal" ? encodeBraces(part.text) : expandPart(part, shell, true),
+  );
+  const marked = inner ? BRACE + inner.join("") + BRACE_END : encodeBraces(text);
   return marked.replace(HOME_IN_BRACES, () => homeOf("", shell));
 }
 
 function substitute(script: ParsedScript | undefined, shell: Shell): string {
-  if (script) return runScript(script, shell.fork(), undefined);
+  const { flow } = shell.recorder;
+  if (script)
+    return flow.aside(() => {
+      flow.options = flow.options.filter((option) => option !== "errexit");
+      return runScript(script, shell.fork(), undefined);
+    });
   shell.recorder.incomplete ??= "a substitution could not be parsed";
   return UNKNOWN;
 }

@@ -1,14 +1,14 @@
 import { describe, expect, test, vi } from "vitest";
-import { effectsOf } from "../../src/effects/effects-of.ts";
 import { memoryFiles } from "../../src/files.ts";
 import { ancestors, dirname, normalize, relative, resolve } from "../../src/paths/path.ts";
+import { effectsOf } from "../../src/tools/effects-of.ts";
 import { analyse, files, touched, workspace } from "./support.ts";
 
 const APP = "/home/dev/app";
 
 describe("what a command touches", () => {
   test.each([
-    ["echo a > out.txt 2> err.txt", [`write ${APP}/err.txt`, `write ${APP}/out.txt`]],
+    ["echo a > out.txt 2> err.txt", [`write ${APP}/out.txt`, `write ${APP}/err.txt`]],
     ["npm test > /dev/null 2>&1", []],
     ["tar xf a.tgz -C /srv", ["write /srv/…"]],
     ["curl --max-redirs 3 https://a.test", ["fetch https://a.test"]],
@@ -104,7 +104,7 @@ describe("tools", () => {
     expect(await effectsOf({ tool: "Write", input: { file_path: "a", content } }, workspace, files)).toEqual({
       effects: [
         { kind: "tool", tool: "Write" },
-        { kind: "write", path, real: path, certainty: "exact", recursive: false, content },
+        { kind: "write", path, real: path, certainty: "exact", recursive: false, change: "overwrite", content },
       ],
     });
   });

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { effectsOf } from "../../src/effects/effects-of.ts";
+import { effectsOf } from "../../src/tools/effects-of.ts";
 import { analyse, files, isHeld, workspace } from "./support.ts";
 
 const held = (command: string) => isHeld({ tool: "Bash", input: { command } });
@@ -131,12 +131,12 @@ const damaged = fc
   .tuple(wrapped, fc.nat(), fc.constantFrom(...SYNTAX))
   .map(([text, at, piece]) => text.slice(0, at % text.length) + piece + text.slice((at % text.length) + 1));
 
-test("no command makes the analysis fail, or leaves an internal mark in an effect", async () => {
+test("no command makes the analysis fail, or leaves an internal placeholder in an effect", async () => {
   await fc.assert(
     fc.asyncProperty(fc.oneof(soup, damaged, fc.string({ unit: "binary" })), async (command) => {
       const { effects, incomplete = "syntax error" } = await analyse(command);
       expect(incomplete).toMatch(/syntax error|partly known|could not be parsed|wildcard folders/);
-      expect(JSON.stringify(effects)).not.toMatch(/[\uFDD0-\uFDDF]/);
+      expect(JSON.stringify(effects)).not.toMatch(/[\uFDD0-\uFDEF]/);
     }),
   );
 });

@@ -1,5 +1,5 @@
-import { effectsOf } from "../../src/effects/effects-of.ts";
 import { createLoader, decide, memoryFiles } from "../../src/index.ts";
+import { effectsOf } from "../../src/tools/effects-of.ts";
 
 export const workspace = {
   cwd: "/home/dev/app",

@@ -1,7 +1,7 @@
 import { either } from "../effects/choices.ts";
-import { UNKNOWN } from "../effects/marks.ts";
-import type { Call } from "../shell/call.ts";
+import { UNKNOWN } from "../effects/placeholders.ts";
 import type { Language } from "./code.ts";
+import type { Process } from "./process.ts";
 
 // Closing quotes are optional, so that no search starts over.
 const STRING = /""".*?(?:"""|$)|'''.*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`(?:[^`\\]|\\.)*`?/.source;
@@ -21,16 +21,16 @@ const REACH = 400;
 const MAX_DEPTH = 4;
 
 /** A script with its comments removed and each string replaced by its number, so that only code is searched. */
-export class Outline {
+export class ScriptScanner {
   /** Shell commands in backticks. */
   readonly commands: string[] = [];
   readonly #strings: string[] = [];
   readonly #variables = new Map<string, string>();
   readonly #code: string;
-  readonly #call: Call;
+  readonly #proc: Process;
 
-  constructor(source: string, language: Language, call: Call) {
-    this.#call = call;
+  constructor(source: string, language: Language, proc: Process) {
+    this.#proc = proc;
     this.#code = source.replace(language === "js" ? JS_TOKENS : OTHER_TOKENS, (token, at: number) => {
       const [, prefix = "", quote] = /^(\w*)("""|'''|["'`])/.exec(token) ?? [];
       if (!quote) return "";
@@ -72,12 +72,12 @@ export class Outline {
 
   /** The text that an expression of strings, variables and path functions comes to. */
   evaluate(expression: string, depth = 0): string {
-    this.#call.recorder.budget.spend(expression.length);
+    this.#proc.recorder.budget.spend(expression.length);
     const items = /^\(?\[(.*)/s.exec(expression)?.[1];
     if (items && depth < MAX_DEPTH)
       return either(
         splitArguments(items, true).map((item) => this.evaluate(item, depth + 1)),
-        this.#call.shell.budget,
+        this.#proc.shell.budget,
       );
     const code = expression.replace(
       /(?:[\w$.]*(?:environ|getenv|ENV|env)(?:\.get)?)[[({]"(\d+)"[\])}]/g,
@@ -90,7 +90,7 @@ export class Outline {
       return PLUMBING.test(term) || term === "." ? [] : [this.#term(term)];
     });
     const text = parts.join(/join|resolve|Path\(|\//.test(code) ? "/" : "");
-    return /expand/.test(code) ? text.replace(/^~/, () => this.#call.recorder.workspace.home) : text;
+    return /expand/.test(code) ? text.replace(/^~/, () => this.#proc.recorder.workspace.home) : text;
   }
 
   /** The words of a command that one argument gives: a string, a list of them, or none for an option. */
@@ -103,7 +103,7 @@ export class Outline {
   }
 
   #term(term: string): string {
-    const { cwd, recorder, args } = this.#call;
+    const { cwd, recorder, args } = this.#proc;
     if (HOME.test(term)) return recorder.workspace.home;
     if (TEMP.test(term)) return recorder.workspace.temp[0] ?? UNKNOWN;
     if (/argv$/i.test(term)) return args.rest.at(-1) ?? UNKNOWN;

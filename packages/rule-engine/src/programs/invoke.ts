@@ -1,67 +1,68 @@
-import { derivedFrom, display, GAP, UNKNOWN, withoutContent } from "../effects/marks.ts";
-import { usualSpelling } from "../programs/synonyms.ts";
-import { programNamed } from "../programs/table.ts";
-import { Call } from "./call.ts";
-import type { Shell } from "./shell.ts";
-import { runNode, runText, type Stdin } from "./statements.ts";
+import { plus } from "../effects/flow.ts";
+import { derivedFrom, display, GAP, UNKNOWN, withoutNotes } from "../effects/placeholders.ts";
+import { Arguments } from "./arguments.ts";
+import { Process } from "./process.ts";
+import { isReadOnly } from "./read-only.ts";
+import type { Shell, Stdin } from "./shell.ts";
+import { usualSpelling } from "./synonyms.ts";
+import { programNamed } from "./table.ts";
 
 /** Follows one function or program, given its expanded words. */
 export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): string {
   const [first] = argv;
   if (first === undefined) return "";
-  const { recorder, session } = shell;
+  const { recorder } = shell;
   const context = (stdin?.length ?? 0) + shell.cwd.length;
   shell.budget.spend(argv.reduce((size, word) => size + word.length + 1, context));
 
   const output = callFunction(argv, shell, stdin);
   if (output !== undefined) return output;
 
-  const name = programName(first, shell);
-  const call = new Call(name, argv, shell, stdin);
-  const { flags, operands, doubtful } = call.args;
-  const effect = {
-    kind: "run" as const,
-    program: display(name),
-    argv: argv.map(display),
-    source: session.source,
-    operands: [] as string[],
-    doubtful,
-    flags: [] as string[],
-    ...(stdin !== undefined && { stdin: display(stdin) }),
-    cwd: display(call.cwd),
-  };
-  recorder.effects.push(effect);
+  const proc = new Process(programName(first, shell), argv, shell, stdin);
+  const { args, effect } = proc;
+  const { flow, run: outer } = recorder;
+  const { known } = flow;
+  const index = recorder.effects.push(effect) - 1;
+  recorder.run = index;
+  flow.last = flow.outcome;
+  flow.reset();
   // A wrapper that the user named only adds effects, so that naming `cat` hides nothing.
-  const wrapped = afterOwnWrapper(call);
-  const printed = (wrapped ? call.run(wrapped) : "") + act(call);
+  const wrapped = afterOwnWrapper(proc);
+  const printed = (wrapped ? proc.run(wrapped) : "") + act(proc);
+  if (args.program.act && !args.program.forwardsStatus) flow.outcome = { ok: known, failed: known };
+  flow.outcome = { ...flow.outcome, ok: plus(flow.outcome.ok, index) };
+  recorder.run = outer;
+  recorder.mayWrite ||= !isReadOnly(proc);
+
   // Only now are those known that other words imply.
-  effect.operands = operands.map(display);
-  effect.flags = Array.from(flags, display);
+  const scriptFlags = proc.scriptArgv ? new Arguments(proc.scriptArgv, {}).flags : [];
+  effect.operands = args.operands.map(display);
+  effect.flags = Array.from(new Set([...args.flags, ...scriptFlags]), display);
   return printed;
 }
 
-function act(call: Call): string {
-  const { argv, args, shell } = call;
-  const usual = usualSpelling(call.name, argv, args.operands[0]);
-  if (usual) return call.run(usual);
-  if (args.program.act) return args.program.act(call) ?? "";
+function act(proc: Process): string {
+  const { argv, args, shell } = proc;
+  const usual = usualSpelling(proc.name, argv, args.operands[0]);
+  if (usual) return proc.run(usual);
+  if (args.program.act) return args.program.act(proc) ?? "";
 
-  const written = argv[0]?.includes("/") ? call.takeScript(argv[0]) : "";
-  if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return call.script(written, argv.slice(1));
+  const written = argv[0]?.includes("/") ? proc.takeScript(argv[0]) : "";
+  if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return proc.script(written, { args: argv.slice(1) });
 
-  const inner = afterLikelyWrapper(call);
-  return programNamed(programName(inner[0] ?? "", shell)) ? call.run(inner) : `${derivedFrom(call.stdin ?? "")}\n`;
+  const inner = afterLikelyWrapper(proc);
+  return programNamed(programName(inner[0] ?? "", shell)) ? proc.run(inner) : `${derivedFrom(proc.stdin ?? "")}\n`;
 }
 
 /** What `$SUDO` may run, or one of the many tools of the form `tool run [options --] command`. */
-function afterLikelyWrapper({ name, argv, args }: Call): readonly string[] {
-  if (withoutContent(name) === UNKNOWN) return argv.slice(1);
+function afterLikelyWrapper({ name, argv, args }: Process): readonly string[] {
+  if (withoutNotes(name) === UNKNOWN) return argv.slice(1);
   if (programNamed(name) || !/^(?:run|exec|x|shell)$/.test(args.operands[0] ?? "")) return [];
   return argv[1] === "run" && !args.has("--") ? argv.slice(2) : args.afterDashes;
 }
 
 /** The command inside a wrapper that the user named. Its options are not known, so a familiar program is preferred. */
-function afterOwnWrapper({ name, argv, shell }: Call): readonly string[] | undefined {
+function afterOwnWrapper({ name, argv, shell }: Process): readonly string[] | undefined {
   for (const wrapper of shell.session.wrappers) {
     const [program = "", ...subcommands] = wrapper.trim().split(/\s+/);
     if (programName(program, shell) !== name || subcommands.some((word, index) => argv[index + 1] !== word)) continue;
@@ -81,10 +82,11 @@ function callFunction([name = "", ...args]: readonly string[], shell: Shell, std
   const alias = shell.get(`alias ${name}`);
   if ((!definition && !alias) || running.has(name)) return undefined;
   const inner = shell.fork();
-  inner.script = definition?.script ?? "";
   inner.set("@", args.join(GAP));
   running.add(name);
-  const output = definition ? runNode(definition.node.body, inner, stdin) : runText(`${alias} "$@"`, inner, stdin);
+  const output = shell.recorder.flow.inFunction(() =>
+    definition ? definition(inner, stdin) : shell.session.bash(`${alias} "$@"`, inner, stdin),
+  );
   running.delete(name);
   shell.adopt(inner);
   return output;

@@ -8,7 +8,7 @@ const MAX_READ = 1024 * 1024;
  * File facts for one call, each asked for once. The analysis is synchronous: a fact that has not arrived reads as
  * absent and is fetched, and the analysis runs again when `arrived` says so. Lookups thus go out together.
  */
-export class Facts {
+export class Lookups {
   /** Why some facts are missing. */
   problem: string | undefined;
   readonly #files: Files;
@@ -22,6 +22,11 @@ export class Facts {
 
   stat(path: string): FileStat | undefined {
     return this.#peek("stat", path);
+  }
+
+  /** For after the analysis, when an answer can be waited for. */
+  async statNow(path: string): Promise<FileStat | undefined> {
+    return this.#asked.size < MAX_LOOKUPS ? this.#ask("stat", path) : undefined;
   }
 
   list(path: string): readonly string[] | undefined {

@@ -1,17 +1,27 @@
-import { locate } from "../effects/locate.ts";
-import { GAP, isLiteral, UNKNOWN } from "../effects/marks.ts";
+import type { Remote, RunEffect } from "../effects/effect.ts";
+import { locate, locateIfEmpty, type Supposition } from "../effects/locate.ts";
+import type { Draft } from "../effects/path-effects.ts";
+import { display, GAP, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
 import type { Access, Recorder } from "../effects/recorder.ts";
 import { narrowed } from "../effects/wildcards.ts";
 import type { FileStat } from "../files.ts";
 import { normalize } from "../paths/path.ts";
-import { Arguments } from "../programs/arguments.ts";
-import { programNamed } from "../programs/table.ts";
+import { Arguments } from "./arguments.ts";
 import { invoke } from "./invoke.ts";
-import type { Shell } from "./shell.ts";
-import { runText, type Stdin } from "./statements.ts";
+import type { Shell, Stdin } from "./shell.ts";
+import { programNamed } from "./table.ts";
+
+interface ScriptStart {
+  readonly args?: readonly string[];
+  /** The value of `$0`. */
+  readonly name?: string | undefined;
+  /** The options of `set` that it starts with. */
+  readonly options?: readonly string[];
+  readonly language?: "bash" | "powershell";
+}
 
 /** One run of a program: its arguments, and the verbs with which its table entry says what it does. */
-export class Call {
+export class Process {
   readonly name: string;
   readonly argv: readonly string[];
   readonly args: Arguments;
@@ -19,7 +29,11 @@ export class Call {
   readonly recorder: Recorder;
   stdin: Stdin;
   cwd: string;
-  remote: boolean;
+  ifEmpty: Supposition | undefined;
+  remote: Remote | undefined;
+  /** The words of a script that it runs. Their flags count as its own too. */
+  scriptArgv: readonly string[] | undefined;
+  readonly effect: Draft<RunEffect>;
 
   constructor(name: string, argv: readonly string[], shell: Shell, stdin: Stdin) {
     this.name = name;
@@ -28,20 +42,38 @@ export class Call {
     this.recorder = shell.recorder;
     this.stdin = stdin;
     this.cwd = shell.cwd;
+    this.ifEmpty = shell.ifEmpty;
     this.remote = shell.remote;
     this.args = new Arguments(argv, programNamed(name) ?? {});
     for (const folder of this.args.all("--chdir")) this.enter(folder);
+    const { env, remote, session } = shell;
+    const after = this.recorder.flow.known?.filter((entry) => typeof entry === "number") ?? [];
+    this.effect = {
+      kind: "run",
+      program: display(name),
+      argv: argv.map(display),
+      source: session.source,
+      operands: [],
+      doubtful: this.args.doubtful,
+      flags: [],
+      ...(stdin !== undefined && { stdin: display(stdin) }),
+      cwd: display(this.cwd),
+      ...(remote && { remote }),
+      ...(env && { env }),
+      ...(after.length > 0 && { after }),
+    };
   }
 
   /** Makes `folder` the program's own working folder. */
   enter(folder: string): void {
     this.shell.budget.spend(this.cwd.length);
+    this.ifEmpty = locateIfEmpty(folder, this, ".");
     if (folder !== "") this.cwd = normalize(locate(folder, this));
   }
 
   /** Moves the rest of the call to another machine or a container. */
-  leave(): void {
-    this.remote = true;
+  leave(remote: Remote): void {
+    this.remote = remote;
     this.cwd = UNKNOWN;
   }
 
@@ -63,7 +95,7 @@ export class Call {
 
   stat(word: string): FileStat | undefined {
     const path = locate(word, this);
-    return isLiteral(path) ? this.recorder.facts.stat(normalize(path)) : undefined;
+    return isLiteral(path) ? this.recorder.lookups.stat(normalize(path)) : undefined;
   }
 
   /** Starts another program. Words such as `NAME=value` before it set its environment. */
@@ -71,9 +103,14 @@ export class Call {
     const child = this.#child();
     const start = argv.findIndex((word) => !/^\w+=/.test(word));
     if (start < 0) return "";
-    for (const word of argv.slice(0, start))
-      child.set(word.slice(0, word.indexOf("=")), word.slice(word.indexOf("=") + 1));
-    return this.recorder.budget.nested(() => invoke(argv.slice(start), child, this.stdin));
+    for (const word of argv.slice(0, start)) {
+      const [name = "", value] = word.split(/=(.*)/s);
+      child.set(name, value);
+      child.export(name, value);
+    }
+    return this.recorder.flow.inSubshell(() =>
+      this.recorder.budget.nested(() => invoke(argv.slice(start), child, this.stdin)),
+    );
   }
 
   /** Follows a builtin or function in the calling shell itself. */
@@ -82,35 +119,42 @@ export class Call {
   }
 
   /** Starts a new shell on `text`. */
-  script(text: string, args: readonly string[] = [], name?: string): string {
+  script(text: string, { args = [], name, options = [], language = "bash" }: ScriptStart = {}): string {
     const child = this.#child();
+    const { flow } = this.recorder;
     child.set("0", name);
     child.set("@", args.join(GAP));
-    return runText(text, child, this.stdin);
+    return flow.inSubshell(() => {
+      Object.assign(flow, { options, tested: false });
+      return child.session[language](text, child, this.stdin);
+    });
   }
 
   /** Follows `text` in the calling shell itself. */
   scriptHere(text: string): string {
-    return runText(text, this.shell, this.stdin);
+    return this.shell.session.bash(text, this.shell, this.stdin);
   }
 
   /** The text of a script on standard input, or in a file that this same call wrote. */
   takeScript(path: string | undefined): string {
-    if (path !== undefined && path !== "-" && path !== "/dev/stdin") return this.recorder.writtenTo(path, this) ?? "";
-    const text = this.stdin ?? "";
-    this.stdin = undefined;
-    return text;
+    const isFile = path !== undefined && path !== "-" && path !== "/dev/stdin";
+    const text = isFile ? this.recorder.writtenTo(path, this) : this.stdin;
+    if (!isFile) this.stdin = undefined;
+    if (text === undefined) this.recorder.mayWrite = true;
+    return text ?? "";
   }
 
   /** The same for an interpreter's first operand. A file whose text is not known counts as a program that it starts. */
   takeProgram(): string {
     const { rest } = this.args;
     const text = this.takeScript(rest[0]);
+    this.scriptArgv = rest;
     if (text === "" && /\.[a-z]+$/.test(rest[0] ?? "")) this.run(rest);
     return text;
   }
 
   #child(): Shell {
-    return Object.assign(this.shell.fork(), { cwd: this.cwd, remote: this.remote });
+    const { cwd, ifEmpty, remote, shell } = this;
+    return Object.assign(shell.fork(), { cwd, ifEmpty, remote, env: remote === shell.remote ? shell.env : undefined });
   }
 }

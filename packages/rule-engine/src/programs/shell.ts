@@ -1,15 +1,30 @@
-import type { Function as FunctionNode } from "unbash";
 import { either } from "../effects/choices.ts";
+import type { Remote } from "../effects/effect.ts";
+import type { Outcome } from "../effects/flow.ts";
 import type { Budget } from "../effects/limits.ts";
-import { locate } from "../effects/locate.ts";
-import { derivedFrom, UNKNOWN } from "../effects/marks.ts";
+import { locate, locateIfEmpty, type Supposition } from "../effects/locate.ts";
+import { derivedFrom, display, noted, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
 import type { Recorder } from "../effects/recorder.ts";
 import { basename, normalize } from "../paths/path.ts";
 
-/** What all the shells of one call share. */
-interface Session {
+/** The text on standard input, when anything is connected to it. */
+export type Stdin = string | undefined;
+
+/** Follows a script in one language, and gives what it would print. */
+export type Interpreter = (text: string, shell: Shell, stdin: Stdin) => string;
+
+/** What a shell is started with. */
+export interface Setup {
   readonly recorder: Recorder;
   readonly wrappers: readonly string[];
+  readonly bash: Interpreter;
+  readonly powershell: Interpreter;
+}
+
+/** What all the shells of one call share. */
+interface Session extends Setup {
+  /** The exit statuses that were read as `$?`, which words refer to by index. */
+  readonly statuses: Outcome[];
   /** The functions being followed, so that recursion ends. */
   readonly running: Set<string>;
   /** The scripts of `trap`, each with its shell. They are followed last, when the variables in them are set. */
@@ -22,7 +37,7 @@ interface Session {
   source: string;
 }
 
-/** The state of one shell. A subshell holds only what it changed. */
+/** The state of one shell. A subshell keeps only what it changed. */
 export class Shell {
   readonly session: Session;
   readonly recorder: Recorder;
@@ -30,7 +45,10 @@ export class Shell {
   cwd: string;
   /** Where the shell is instead, if a `cd` failed or another branch was taken. */
   otherCwd: string | undefined;
-  remote: boolean;
+  ifEmpty: Supposition | undefined;
+  remote: Remote | undefined;
+  /** The variables that the call has put into the environment. */
+  env: Readonly<Record<string, string>> | undefined;
   /** The text that the positions of the current syntax tree refer to. */
   script: string;
   exited = false;
@@ -46,9 +64,23 @@ export class Shell {
     this.budget = session.recorder.budget;
     this.cwd = parent?.cwd ?? session.recorder.workspace.cwd;
     this.otherCwd = parent?.otherCwd;
-    this.remote = parent?.remote ?? false;
+    this.remote = parent?.remote;
+    this.ifEmpty = parent?.ifEmpty;
+    this.env = parent?.env;
     this.script = parent?.script ?? "";
     this.#parent = parent;
+  }
+
+  static start(setup: Setup): Shell {
+    return new Shell({
+      ...setup,
+      statuses: [],
+      running: new Set(),
+      traps: new Map(),
+      repeats: 1,
+      loaded: "",
+      source: "",
+    });
   }
 
   fork(): Shell {
@@ -67,27 +99,42 @@ export class Shell {
     this.#variables.set(name, value);
   }
 
+  /** Puts a variable into the environment of the programs that this shell starts, or takes it out. */
+  export(name: string, value: string | undefined): void {
+    const entries = Object.entries(this.env ?? {}).filter(([other]) => other !== name);
+    this.budget.spend(entries.length * 10);
+    this.env = Object.fromEntries(value === undefined ? entries : [...entries, [name, display(value)]]);
+  }
+
+  /** Text that stands for an exit status, so that `exit` can pass it on. */
+  status(outcome: Outcome): string {
+    return UNKNOWN + noted(STATUS, this.session.statuses.push(outcome) - 1);
+  }
+
   /** Notes that the files which `text` was made from are now in the environment. */
   load(text: string): undefined {
     this.budget.spend(this.session.loaded.length);
     this.session.loaded = derivedFrom(this.session.loaded + text);
   }
 
-  /** What an unknown variable holds: a secret probably comes from a file that was loaded. */
+  /** What an unknown variable contains: a secret probably comes from a file that was loaded. */
   unknown(name: string): string {
-    return (SECRET_NAME.test(name) && this.session.loaded) || UNKNOWN;
+    if (SECRET_NAME.test(name) && this.session.loaded) return this.session.loaded;
+    const mayBeEmpty = /^\w+$/.test(name) && !ALWAYS_SET.test(name) && !this.recorder.flow.options.includes("nounset");
+    return mayBeEmpty ? UNKNOWN + noted(UNSET, name) : UNKNOWN;
   }
 
   definition(name: string): Definition | undefined {
     return this.#functions.get(name) ?? this.#parent?.definition(name);
   }
 
-  define(node: FunctionNode): void {
-    this.#functions.set(node.name.value, { node, script: this.script });
+  define(name: string, definition: Definition): void {
+    this.#functions.set(name, definition);
   }
 
   changeFolder(word: string): void {
     this.set("OLDPWD", this.cwd);
+    this.ifEmpty = locateIfEmpty(word, this, ".");
     this.cwd = normalize(locate(word, this));
   }
 
@@ -96,6 +143,7 @@ export class Shell {
     for (const name of inner.locals) inner.#variables.delete(name);
     inner.exited = false;
     this.merge([inner]);
+    this.env = inner.env;
   }
 
   /** Carries on after one of `branches` ran: a variable may have any value that one of them left. */
@@ -115,6 +163,7 @@ export class Shell {
     const moved = live.find((branch) => branch.cwd !== this.cwd);
     if (!moved) return;
     this.cwd = moved.cwd;
+    this.ifEmpty = moved.ifEmpty;
     this.otherCwd = live.findLast((branch) => branch.cwd !== moved.cwd)?.cwd;
   }
 
@@ -129,14 +178,13 @@ export class Shell {
   }
 }
 
-interface Definition {
-  readonly node: FunctionNode;
-  readonly script: string;
-}
+/** Follows the body of a function. */
+type Definition = (shell: Shell, stdin: Stdin) => string;
 
 /** Each branch that appends to a variable doubles its possible values. Past this many, the others are unknown. */
 const MAX_VALUES = 12;
 
+const ALWAYS_SET = /^(?:0|RANDOM|BASHPID|PPID|UID|HOSTNAME|SECONDS|SHELL|PATH|BASH_SOURCE)$/;
 const SECRET_NAME = /KEY|SECRET|TOKEN|PASS|CREDENTIAL|DSN|(?:DATABASE|DB)_UR[LI]/;
 
 const HOME_FOLDERS = new Map([

@@ -1,4 +1,15 @@
-export type { Certainty, Effect, FetchEffect, PathEffect, RunEffect, ToolEffect } from "./effects/effect.ts";
+export type {
+  Certainty,
+  Change,
+  Effect,
+  FetchEffect,
+  GitDiscard,
+  PathEffect,
+  RunEffect,
+  ToolEffect,
+  ToolMapping,
+} from "./effects/effect.ts";
+export { selects } from "./effects/selection.ts";
 export { type FileStat, type Files, memoryFiles } from "./files.ts";
 export { type Attempt, attemptsIn, outcomeOf } from "./policy/attempts.ts";
 export { folderCache, type SettingsCache } from "./policy/cache.ts";

@@ -1,10 +1,10 @@
 import type { Effect, ToolCall } from "../effects/effect.ts";
-import { effectsOf } from "../effects/effects-of.ts";
 import { resolve } from "../paths/path.ts";
 import { withPushedBranch } from "../rules/branch.ts";
 import { FactReader, type Facts } from "../rules/facts.ts";
 import { findHits, type Hit } from "../rules/find.ts";
 import { ACTIONS, type Action, type RuleSource } from "../rules/rule.ts";
+import { effectsOf } from "../tools/effects-of.ts";
 import { enter, type Workspace } from "../workspace/workspace.ts";
 import { identityOf } from "./identity.ts";
 import type { Policy } from "./policy.ts";

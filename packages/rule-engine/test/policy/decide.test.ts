@@ -91,8 +91,11 @@ describe("a decision", () => {
     expect(matches.map((match) => [match.rule, match.cutShort])).toEqual([["r4321", undefined]]);
   });
 
-  it.each([null, undefined, 7, "text", [], { command: 7 }])("takes the input %j in its stride", async (input) => {
-    expect((await decide({ tool: "Bash", input }, await policyWith())).action).toBeUndefined();
+  it.each([null, undefined, 7, { command: 7 }])("refuses the input %j, which it cannot read", async (input) => {
+    expect(await decide({ tool: "Bash", input }, await policyWith())).toMatchObject({
+      action: "reject",
+      refusal: 'The input of Bash cannot be checked, because it has no text in "command".',
+    });
   });
 });
 

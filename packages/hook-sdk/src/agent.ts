@@ -36,7 +36,7 @@ export function toAgentHooks(hooks: Hooks, host: Partial<Host> = {}): AgentHooks
     const instructions = outcome.event === "PreCompact" && paragraphs(...outcome.context);
     return instructions ? { ...output, systemMessage: instructions } : output;
   };
-  const entries = toEntries(hooks.routes.map((route) => ({ ...route, lane: "wait" })));
+  const entries = toEntries(hooks.routes.map((route) => ({ ...route, lane: "wait", if: undefined })));
   return Object.fromEntries(
     entries.map(({ event, matcher, timeout, failClosed }) => [
       event,

@@ -12,13 +12,26 @@ export interface RouteOptions {
   background?: boolean;
   wake?: boolean | Wake;
   statusMessage?: string;
+  if?: string;
 }
 
 const longestTimeoutMs = 24 * 60 * 60_000;
 
 /** Refuses options that could only leave a handler silently off. */
 export function createRoute(event: string, options: RouteOptions, handler: Route["handler"]): Route {
-  const { name, tool, schema, matcher, timeoutMs, failClosed, background, wake, statusMessage, ...unknown } = options;
+  const {
+    name,
+    tool,
+    schema,
+    matcher,
+    timeoutMs,
+    failClosed,
+    background,
+    wake,
+    statusMessage,
+    if: rule,
+    ...unknown
+  } = options;
   const refuse = (problem: string): never => {
     throw new TypeError(`Cannot add this ${event} handler: ${problem}`);
   };
@@ -61,6 +74,7 @@ export function createRoute(event: string, options: RouteOptions, handler: Route
     lane: wording ? wakeLane(wording) : waits ? "wait" : "background",
     wake: wording,
     statusMessage,
+    if: rule,
     // Wrapped, so that one function can serve several routes while each route keeps an identity of its own.
     handler: (input, context) => handler(input, context),
   };

@@ -52,6 +52,11 @@ export interface HandlerOptions<E extends EventName, Tool = ToolFilter, S = Sche
   wake?: W;
   /** Shown beside the spinner while Claude waits. */
   statusMessage?: string;
+  /**
+   * A permission rule, such as `Read(//tmp/**)`. Claude Code starts the command hook only for calls that match it.
+   * It only saves processes, so the handler must check the call too. Give it a `tool` that has no other handler.
+   */
+  if?: string;
 }
 
 type MatcherOf<E extends EventName> = [Exclude<MatchField<E>, "tool_name">] extends [never]
@@ -120,6 +125,7 @@ export interface Route {
   lane: string;
   wake?: Wake;
   statusMessage?: string;
+  if?: string;
   handler: (input: never, context: HookContext) => unknown;
   onFault?: FaultHandler;
 }

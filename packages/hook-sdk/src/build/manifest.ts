@@ -7,6 +7,7 @@ export interface Command {
 
 interface CommandHook extends Command {
   type: "command";
+  if?: string;
   timeout: number;
   statusMessage?: string;
   onFailure?: "block";
@@ -26,6 +27,7 @@ export function toManifest(entries: readonly Entry[], commandFor: (entry: Entry)
     const hook: CommandHook = {
       type: "command",
       ...commandFor(entry),
+      if: entry.if,
       timeout,
       statusMessage,
       ...(failClosed && { onFailure: "block" }),

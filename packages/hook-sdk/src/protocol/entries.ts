@@ -9,6 +9,7 @@ export interface Entry {
   timeout: number;
   failClosed: boolean;
   statusMessage?: string;
+  if?: string;
   wake?: Wake;
 }
 
@@ -26,12 +27,13 @@ export function toEntries(routes: readonly Route[]): Entry[] {
       timeout: Math.ceil(group.reduce((sum, route) => sum + route.timeoutMs, 0) / 1000) + 5,
       failClosed: group.some((route) => route.failClosed),
       statusMessage: group.find((route) => route.statusMessage)?.statusMessage,
+      if: first.if,
       wake: first.wake,
     };
   });
 }
 
-const together = (a: Route, b: Route) => a.event === b.event && a.lane === b.lane;
+const together = (a: Route, b: Route) => a.event === b.event && a.lane === b.lane && a.if === b.if;
 
 /** The host's matcher only saves processes. It may let too much through, since each handler filters again. */
 function toMatcher(event: string, filters: (Filter | undefined)[]): string | undefined {

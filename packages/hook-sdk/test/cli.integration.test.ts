@@ -17,11 +17,12 @@ test("init, test and build give a hook that the real host obeys", async () => {
   expect(told[1]).toContain("Ask me to run that myself.");
 });
 
-test("with --plugin and --in-process, the result is a plugin that Claude Code finds valid", async () => {
+test("with --plugin and --in-process, the result is two plugins that Claude Code finds valid", async () => {
   const sandbox = project({}, { esbuild: true, name: "My Hooks" });
   sandbox.cli("init", "--plugin");
-  sandbox.cli("build", "--plugin", "--in-process");
-  expect(JSON.parse(sandbox.read("hooks/hooks.json")).modules).toHaveLength(1);
+  const { stdout } = sandbox.cli("build", "--plugin", "--in-process");
+  expect(stdout).toContain("The plugin my-hooks-mod in mod answers PreToolUse inside Claude Code.");
+  expect(await claudeCommand(sandbox, ["plugin", "validate", "mod"])).toMatchObject({ code: 0 });
   expect(JSON.parse(sandbox.read(".claude-plugin/plugin.json")).name).toBe("my-hooks");
   expect(await claudeCommand(sandbox, ["plugin", "validate", "."])).toMatchObject({ code: 0 });
 });
@@ -29,7 +30,7 @@ test("with --plugin and --in-process, the result is a plugin that Claude Code fi
 test("--no-bundle needs no esbuild, and --print writes nothing", () => {
   const { cli, exists } = project({ "my hook.mjs": hookModule(`await serve(createHooks().on("Stop", () => {}));`) });
   const { hooks } = JSON.parse(cli("build", "my hook.mjs", "--no-bundle", "--print").stdout);
-  expect(hooks.Stop[0].hooks[0].args).toEqual(["${CLAUDE_PROJECT_DIR}/my hook.mjs", "--lane=wait"]);
+  expect(hooks.Stop[0].hooks[0].command).toBe('node "${CLAUDE_PROJECT_DIR}/my hook.mjs" --lane=wait');
   expect(exists(".claude")).toBe(false);
 });
 

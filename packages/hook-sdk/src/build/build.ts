@@ -71,6 +71,9 @@ export async function build(given: BuildOptions): Promise<BuildResult> {
   if (inProcess && !plugin) {
     throw new Error(`Only a plugin can run hooks in-process. It needs .claude-plugin/plugin.json, with a "name".`);
   }
+  if (options.compileCache && options.external?.length) {
+    throw new Error("A bundle whose code is all cached cannot leave a package out. Drop one of the two options.");
+  }
 
   const main = await buildProgram(options);
   const second = inProcess?.entry === undefined ? undefined : await buildSecondProgram(options, inProcess.entry);

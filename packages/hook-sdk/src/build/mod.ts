@@ -44,7 +44,7 @@ export interface Mod extends Pick<Pairing, "marker" | "events"> {
 
 /** The events that a mod can answer, each with the answers that only a command hook can give there. */
 const commandOnlyAnswers: Record<string, string[]> = {
-  PreToolUse: ["rewriteInput", "defer", "halt"],
+  PreToolUse: ["allow", "rewriteInput", "defer", "halt"],
   PreSkillShellCommand: [],
   PostToolUse: ["halt"],
   PostToolUseFailure: [],

@@ -18,8 +18,6 @@ interface Checked {
 
 /** Stands for the id of a skill that the user typed, which no tool call invoked. */
 export const TYPED = "typed";
-/** The tools after which the current folder may be another. */
-const MOVES = /^(?:Bash|PowerShell)$|Worktree$/;
 
 // Some gateways number each message's calls from zero, so an id means nothing without its agent.
 const keyOf = (agentId: string | undefined, id: string) => `${agentId} ${id}`;
@@ -79,9 +77,7 @@ function toVerdict({ decision, reasons, context, toolInput }: Outcome, beneath: 
       reason: `A hook of ${setup.name} rewrote or deferred this call, which a mod cannot do.`,
     };
   }
-  if (decision === "ask") return { decision, reason: paragraphs(...reasons) };
-  // As from a command hook, an approval skips the usual prompt, but not one that a rule or another hook asked for.
-  return decision === "allow" && !(beneath.rule ?? beneath.hook ?? beneath.plugin) ? { decision } : beneath;
+  return decision === "ask" ? { decision, reason: paragraphs(...reasons) } : beneath;
 }
 
 /** Runs the tool and then the PostToolUse or PostToolUseFailure handlers. No other hook sees the result before them. */
@@ -103,7 +99,7 @@ export async function runCall($: Engine, event: CallEvent, next: Next<CallEvent,
   const input = {
     ...session.common,
     ...(error === undefined ? { tool_response: result.result } : { error, is_interrupt: next.signal.aborted }),
-    cwd: call && !MOVES.test(tool_name) ? call.cwd : await $.session.cwd(),
+    cwd: call?.cwd ?? (await $.session.cwd()),
     hook_event_name,
     tool_name,
     tool_input: call?.input ?? asSent,

@@ -89,10 +89,6 @@ export interface CheckEvent {
 export interface Verdict {
   decision: "allow" | "ask" | "deny";
   reason?: string;
-  /** The permission rule, hook event or mod that decided. */
-  rule?: string;
-  hook?: string;
-  plugin?: string;
 }
 
 /** What each event carries, and what its hook answers. */

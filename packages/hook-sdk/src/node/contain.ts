@@ -29,7 +29,7 @@ export function contain(): Containment {
 
   return {
     faults,
-    stdout: () => (printed || doesPreloadPrint() ? "spoilt" : mayBeWritten() ? "unsure" : "clean"),
+    stdout: () => (printed || (hasPreload() && doesPreloadPrint()) ? "spoilt" : mayBeWritten() ? "unsure" : "clean"),
     release() {
       process.exit = exit;
       // The answer is out by now, and a failing exit code would only put it in doubt.
@@ -39,15 +39,14 @@ export function contain(): Containment {
 }
 
 /** A child process can inherit the real stdout, and other runtimes have their own ways to write to it. */
-const mayBeWritten = () => hasLoaded("child_process") || Boolean(process.versions.bun ?? process.versions.deno);
+const mayBeWritten = () =>
+  hasLoaded("child_process") || hasPreload() || Boolean(process.versions.bun ?? process.versions.deno);
 
-/** A module that `NODE_OPTIONS` preloads has run before any code here could watch it, so it is tried again alone. */
-function doesPreloadPrint(): boolean {
-  if (!/(?:^|[\s"])(?:-r|--require|--import|--(?:experimental-)?loader)\b/.test(process.env.NODE_OPTIONS ?? "")) {
-    return false;
-  }
-  return builtin("node:child_process").spawnSync(process.execPath, ["-e", ""], { timeout: 5000 }).stdout?.length > 0;
-}
+const hasPreload = () => /(?:^|[\s"])(?:-r|--require|--import|--[\w-]*loader)\b/.test(process.env.NODE_OPTIONS ?? "");
+
+/** A preloaded module has run before any code here could watch it, so it is tried again by itself. */
+const doesPreloadPrint = () =>
+  builtin("node:child_process").spawnSync(process.execPath, ["-e", ""], { timeout: 5000 }).stdout?.length > 0;
 
 /** Fast loggers skip the stream and write to the descriptor. */
 function divertDescriptor(): void {

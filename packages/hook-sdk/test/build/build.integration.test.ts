@@ -23,21 +23,25 @@ test("hooks.json has one entry for each event and lane, with matchers and timeou
       .on("FileChanged", { matcher: [".env", ".envrc"] }, none);`);
   const { manifest } = await build({ root: cwd, entry, target: "plugin" });
   const hooks = (lane, fields) => [
-    { type: "command", command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/dist/hooks.mjs", lane], ...fields },
+    {
+      type: "command",
+      command: expect.stringMatching(`^node "\\$\\{CLAUDE_PLUGIN_ROOT}/dist/hooks.mjs" ${lane}$`),
+      ...fields,
+    },
   ];
   const waking = { timeout: 605, asyncRewake: true, rewakeMessage: "Review:", rewakeSummary: "Reviewed" };
   expect(manifest).toEqual({
     PreToolUse: [
       {
         matcher: "Bash|Read",
-        hooks: hooks("--lane=wait", { timeout: 9, statusMessage: "Checking", onFailure: "block" }),
+        hooks: hooks("--lane=wait --fail-closed", { timeout: 9, statusMessage: "Checking", onFailure: "block" }),
       },
     ],
     PostToolUse: [
       { matcher: "^Edit$|(?:^mcp__)", hooks: hooks("--lane=wait", { timeout: 125 }) },
       { hooks: hooks("--lane=background", { timeout: 605, async: true }) },
     ],
-    Stop: [{ hooks: hooks(expect.stringMatching(/^--lane=wake-\w+$/), waking) }],
+    Stop: [{ hooks: hooks("--lane=wake-\\w+", waking) }],
     FileChanged: [{ matcher: ".env|.envrc", hooks: hooks("--lane=wait", { timeout: 65 }) }],
   });
   expect(JSON.parse(read("hooks/hooks.json")).hooks).toEqual(manifest);
@@ -47,7 +51,7 @@ test("a build with another cache option replaces the former one in the settings"
   const { cwd, read } = start();
   await build({ root: cwd, entry });
   const { manifest } = await build({ root: cwd, entry, compileCache: true });
-  expect(manifest.PreToolUse[0].hooks[0].args[0]).toMatch(/hooks\.cjs$/);
+  expect(manifest.PreToolUse[0].hooks[0].command).toContain("hooks.cjs");
   expect(JSON.parse(read(".claude/settings.json")).hooks).toEqual(manifest);
 });
 
@@ -189,4 +193,27 @@ test.each([
   write({ [entry]: hookModule(source) });
   await expect(build({ root: cwd, entry })).rejects.toThrow(message);
   expect(node([script], call)).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') });
+});
+
+test.each([undefined, true])(
+  "an entry that fails is reported without its code, with compileCache %s",
+  async (compileCache) => {
+    const { cwd } = start("export default createHooks().on('Stopp', () => {});");
+    const { message } = await build({ root: cwd, entry, compileCache }).catch((error) => error);
+    expect(message).toMatch(/^hook.mjs fails when it starts:\nTypeError: "Stopp" is not a hook event/);
+    expect(message.length).toBeLessThan(1500);
+  },
+);
+
+test("a package that is left out of the bundle is loaded from node_modules", async () => {
+  const { cwd, node, read } = start(
+    `import why from "large"; export default createHooks().on("PreToolUse", () => deny(why));`,
+    {
+      "node_modules/large/index.js": 'module.exports = "From the package.";',
+    },
+  );
+  const { script } = await build({ root: cwd, entry, external: ["large"] });
+  expect(read(script)).not.toContain("From the package.");
+  expect(reasonOf(node([script], call))).toBe("From the package.");
+  await expect(build({ root: cwd, entry, external: ["large"], compileCache: true })).rejects.toThrow("Drop one of");
 });

@@ -1,13 +1,16 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { shellCommand } from "../../src/build/mod-script.ts";
 import { claudeCommand, createSandbox, runClaude } from "../../src/testing/index.ts";
 import { bash, buildProbe, fixture, paths, pathWithoutNode } from "./support.ts";
 
 test("the host accepts the build, and lists what the mod reads and writes", async () => {
   const plugin = await buildProbe();
-  const { stdout } = await claudeCommand(plugin, ["plugin", "validate", plugin.cwd]);
-  expect(stdout).toContain("env writes: HOOK_ANSWERS_PROBE");
+  const { stdout } = await claudeCommand(plugin, ["plugin", "validate", "mod"]);
+  expect(JSON.parse(plugin.read("mod/.claude-plugin/plugin.json"))).toMatchObject({
+    name: "probe-mod",
+    version: "1.0.0",
+  });
+  expect(JSON.parse(plugin.read("hooks/hooks.json")).modules).toBeUndefined();
+  expect(stdout).toContain("env writes: nothing");
   expect(stdout).toContain("env reads: HOME, PROBE_NAMED, USERPROFILE");
   expect(stdout).toContain("Validation passed");
 });
@@ -26,7 +29,7 @@ test("only a bundled plugin can be built", async () => {
 test("a main entry that uses Node runs beside an in-process one", async () => {
   const plugin = await buildProbe({ entry: fixture("with-node.js"), inProcess: { entry: fixture("probe.js") } });
   const sandbox = createSandbox();
-  const run = await runClaude({ sandbox, plugins: [plugin.cwd], script: [bash("touch noted")] });
+  const run = await runClaude({ sandbox, plugins: plugin.plugins, script: [bash("touch noted")] });
   expect(paths(sandbox)).toEqual(["mod: touch noted"]);
   expect(run.told[1]).toContain("Mind the gap.");
   expect(run.told[1]).toContain("Node is here.");
@@ -38,7 +41,7 @@ test("a default export runs as a mod, where files behave as they do under Node",
   for (const mode of ["personal", "mods-off"] as const) {
     const sandbox = createSandbox({ "large.txt": "x".repeat(4 * 2 ** 20 + 1) });
     const env = mode === "personal" ? { PATH: pathWithoutNode(sandbox) } : {};
-    await runClaude({ sandbox, mode, env, plugins: [plugin.cwd], script: [bash("touch a")] });
+    await runClaude({ sandbox, mode, env, plugins: plugin.plugins, script: [bash("touch a")] });
     reports.push(JSON.parse(sandbox.read("report.json").replaceAll(sandbox.cwd, "")));
   }
   const expected = {
@@ -53,15 +56,15 @@ test("a default export runs as a mod, where files behave as they do under Node",
   expect(reports).toMatchObject([expected, expected]);
 });
 
-test("without Node only a hook that fails closed fails, and scripts that are gone block nothing", async () => {
-  const plugin = await buildProbe();
-  const withoutNode = pathWithoutNode(plugin);
-  const status = (failClosed, env) => {
-    const entry = { event: "PreToolUse", lane: "wait", timeout: 5, failClosed };
-    const { command } = shellCommand(entry, "dist/hooks.mjs", "dist", true);
-    return spawnSync("/bin/sh", ["-c", command], { env: plugin.env({ CLAUDE_PLUGIN_ROOT: plugin.cwd, ...env }) })
-      .status;
-  };
-  expect([status(false, { PATH: withoutNode }), status(true, { PATH: withoutNode })]).toEqual([0, 127]);
-  expect(status(false, { CLAUDE_PLUGIN_ROOT: plugin.home })).toBe(1);
+test("an event whose handlers rewrite the input stays a command hook", async () => {
+  const { plugins, result } = await buildProbe({ entry: fixture("rewrites.js") });
+  expect(result.mod).toEqual({ name: "probe-mod", root: "mod", events: ["PostToolUse"] });
+  const sandbox = createSandbox();
+  const { told } = await runClaude({ sandbox, plugins, script: [bash("touch old-name")] });
+  expect(told[1]).toContain("touch new-name, in the mod: true");
+  expect([sandbox.exists("old-name"), sandbox.exists("new-name")]).toEqual([false, true]);
+});
+
+test("the mod is never written over another plugin", async () => {
+  await expect(buildProbe({ inProcess: { modRoot: "." } })).rejects.toThrow("is the plugin probe. Choose another");
 });

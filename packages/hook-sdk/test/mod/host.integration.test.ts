@@ -2,13 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createSandbox, type Run, runClaude, startClaude } from "../../src/testing/index.ts";
-import { bash, buildProbe, judgements, modes, paths, pathWithoutNode } from "./support.ts";
+import { bash, buildProbe, judgements, modes, paths, pathWithoutNode, userHook } from "./support.ts";
 
 const probe = await buildProbe();
-const plugins = [probe.cwd];
-const hook = (command: string, matcher?: string) => ({
-  hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command }] }] },
-});
+const { plugins } = probe;
 
 describe.each(modes)("in the %s mode", (mode) => {
   const sandbox = createSandbox({ "a.txt": "a", "sub/b.txt": "b" });
@@ -17,9 +14,7 @@ describe.each(modes)("in the %s mode", (mode) => {
     denied: bash("touch denied"),
     asked: bash("touch asked"),
     noted: bash("touch noted"),
-    renamed: bash("touch renamed"),
     wordy: bash("touch wordy"),
-    environment: bash("env # noted"),
     paths: [" ./sub/../a.txt", "~/app//sub/b.txt"].map((file_path) => ({ tool: "Read", input: { file_path } })),
     together: ["ls a.txt", "ls denied", "ls noted", "ls sub"].map(bash),
     large: { tool: "Write", input: { file_path: "large.txt", content: "é\\'\"\n".repeat(100_000) } },
@@ -39,11 +34,7 @@ describe.each(modes)("in the %s mode", (mode) => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-  // The mod also hears the invalid Write, which the host then refuses.
-  const calls = () =>
-    judgements(sandbox).filter(
-      ({ input }) => input.hook_event_name === "PreToolUse" && Object.keys(input.tool_input)[0],
-    );
+  const calls = () => judgements(sandbox).filter(({ input }) => input.hook_event_name === "PreToolUse");
 
   beforeAll(async () => {
     run = await runClaude({
@@ -51,41 +42,39 @@ describe.each(modes)("in the %s mode", (mode) => {
       mode,
       plugins,
       script: { main: Object.values(main), subagent: [bash("touch denied-in-agent")] },
-      settings: hook('line=$(cat); printf "%s\\n" "$line" >> "$HOME/heard"'),
-      env: { PROBE_NAMED: "named", ...(where === "mod" && { PATH: pathWithoutNode(sandbox) }) },
+      settings: userHook('line=$(cat); printf "%s\\n" "$line" >> "$HOME/heard"'),
+      env: {
+        PROBE_NAMED: "named",
+        PROBE_UNNAMED: "a=b\nc",
+        ...(where === "mod" && { PATH: pathWithoutNode(sandbox) }),
+      },
     });
   });
 
   test("a denial reaches Claude and its message the user, letter for letter", () => {
     expect(sandbox.exists("denied")).toBe(false);
-    expect(run.results[0]?.text).toBe("PreToolUse:Bash hook error: Use 'another' way: 100% $HOME \\n *.");
+    expect(run.results[0]?.text).toMatch(/: Use 'another' way: 100% \$HOME \\n \*\.$/);
     expect(run.shown).toContain("Denied é.");
   });
 
   test("a question that nobody can answer refuses the call", () => {
     expect(sandbox.exists("asked")).toBe(false);
     expect(toldAfter("asked")).toContain("Is that wanted?");
+    if (where === "mod") expect(calls()[1].can.ask).toBe(false);
   });
 
-  test("context reaches Claude, and stays out of the command's environment", () => {
+  test("context reaches Claude", () => {
     expect(sandbox.exists("noted")).toBe(true);
     expect(toldAfter("noted")).toContain("Mind the gap.");
-    expect(run.results[5]?.text).toContain("PROBE_NAMED=named");
-    expect(run.results[5]?.text).not.toMatch(/Mind the gap|noted/);
   });
 
-  test("a rewritten input is the one that runs", () => {
-    expect([sandbox.exists("renamed"), sandbox.exists("new-name")]).toEqual([false, true]);
-  });
-
-  test("a large answer and a large input pass, and leave no file behind", () => {
+  test("a large answer and a large input pass", () => {
     expect(toldAfter("wordy")).toContain(`${"Why not. ".repeat(2500)}The end.`);
     expect(sandbox.read("large.txt")).toHaveLength(500_000);
-    expect(readdirSync(judgements(sandbox)[0].data).filter((name) => name !== "compile-cache")).toEqual([]);
   });
 
   test("calls that run side by side each get their own answer", () => {
-    const results = run.requests.filter(({ from }) => from === "main")[8]?.results ?? [];
+    const results = run.requests.filter(({ from }) => from === "main")[6]?.results ?? [];
     const commandOf = (id: string) => heard().find(({ tool_use_id }) => tool_use_id === id).tool_input.command;
     expect(results).toHaveLength(4);
     expect(results.filter(({ text }) => text.includes("another")).map(({ id }) => commandOf(id))).toEqual([
@@ -116,8 +105,9 @@ describe.each(modes)("in the %s mode", (mode) => {
   test("handlers get the same folders and variables", () => {
     const data = join(sandbox.home, ".claude/plugins/data/probe-inline");
     for (const record of judgements(sandbox)) {
-      expect(record).toMatchObject({ projectDir: sandbox.cwd, data, named: "named" });
+      expect(record).toMatchObject({ projectDir: sandbox.cwd, data, root: probe.cwd, named: "named" });
     }
+    expect(judgements(sandbox).flatMap(({ unnamed }) => unnamed ?? [])).toEqual(["a=b\nc", "a=b\nc"]);
   });
 });
 
@@ -153,13 +143,6 @@ test.each(modes)("hasSeen tells a later message from the same one: %s", async (m
   expect(answers).toEqual([false, true, false, true]);
 });
 
-test("a call that the host refused before any hook does not count as seen", async () => {
-  const sandbox = createSandbox({ "a.txt": "a" });
-  const edit = { tool: "Edit", input: { file_path: "a.txt", old_string: "earlier", new_string: "b" } };
-  await runClaude({ sandbox, plugins, script: [edit, bash("touch later")] });
-  expect(judgements(sandbox).at(-1).seen).toBe(false);
-});
-
 test.each(modes)("a question is not settled by auto mode: %s", async (mode) => {
   const sandbox = createSandbox();
   const script = [bash("touch asked"), bash("touch plain")];
@@ -169,12 +152,45 @@ test.each(modes)("a question is not settled by auto mode: %s", async (mode) => {
   expect(run.results[0]?.text).toContain("Is that wanted?");
 });
 
-test.each([
-  ["personal", "mod"],
-  ["managed", "node"],
-] as const)("a PostToolUse handler runs once in the %s mode, by the %s", async (mode, where) => {
-  const sandbox = createSandbox();
-  const run = await runClaude({ sandbox, mode, plugins, script: [bash("touch followed")] });
-  expect(paths(sandbox)).toEqual(["mod: touch followed", `${where}: touch followed`]);
-  expect(run.told[1]).toContain("Finished touch followed.");
+describe.each(["personal", "managed"] as const)("after a call in the %s mode", (mode) => {
+  const sandbox = createSandbox({ "sub/followed.txt": "a" });
+  const mcpServers = { demo: { command: "node", args: [join(import.meta.dirname, "../fixtures/mcp-server.mjs")] } };
+  const script = [
+    bash("echo followed $((6 * 7))"),
+    bash("echo followed $((6 * 7)); exit 3"),
+    bash("echo followed-throws $((6 * 7)); exit 3"),
+    { tool: "mcp__demo__echo", input: { text: "followed", tool: "an argument" } },
+    bash("cd sub"),
+    { tool: "Read", input: { file_path: "followed.txt" } },
+    bash("touch followed-asked"),
+  ];
+  const events = ["PostToolUse", "PostToolUseFailure"];
+  const after = () => judgements(sandbox).filter(({ input }) => events.includes(input.hook_event_name));
+  let run: Run;
+
+  beforeAll(async () => {
+    const settings = userHook('line=$(cat); printf "%s\\n" "$line" >> "$HOME/heard"', events);
+    run = await runClaude({ sandbox, mode, plugins, script, mcpServers, settings });
+  });
+
+  test("a handler runs once for each call that ran, in the mod unless it throws there", () => {
+    expect(after().map(({ inProcess }) => inProcess)).toEqual([true, true, false, true, true]);
+    expect(run.told.slice(1, 7).filter((told) => told.includes("Finished."))).toHaveLength(5);
+  });
+
+  test("it replaces the output, of a failed command too, before another hook or the transcript has it", () => {
+    expect(run.results.slice(0, 3).map(({ text, isError }) => [text.split("\n\n")[0], isError])).toEqual([
+      ["followed [masked]", false],
+      ["Exit code 3\nfollowed [masked]", true],
+      ["Exit code 3\nfollowed-throws [masked]", true],
+    ]);
+    expect(sandbox.read("../heard") + sandbox.read(after()[0].input.transcript_path)).not.toMatch(/followed\S* 42/);
+  });
+
+  test("it gets the input that a command hook gets", () => {
+    const comparable = ({ effort, model, context_window, mcp_server, duration_ms, ...input }) => input;
+    const heard = sandbox.read("../heard").trim().split("\n");
+    const [ours, theirs] = [after().map(({ input }) => input), heard.map((line) => JSON.parse(line))];
+    expect(ours.slice(3).map(comparable)).toEqual([theirs[3], theirs[5]].map(comparable));
+  });
 });

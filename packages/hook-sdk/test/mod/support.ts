@@ -7,11 +7,11 @@ export const modes = ["personal", "managed", "mods-off"] as const;
 export const bash = (command: string) => ({ tool: "Bash", input: { command } });
 export const fixture = (name: string) => join(import.meta.dirname, "../fixtures/mod", name);
 
-/** Builds the probe hooks into a plugin whose path needs quoting. */
+/** Builds the probe hooks into a plugin whose path needs quoting, and its mod. */
 export async function buildProbe(options: Partial<BuildOptions> = {}) {
   const sandbox = createSandbox(
     {
-      ".claude-plugin/plugin.json": JSON.stringify({ name: "probe" }),
+      ".claude-plugin/plugin.json": JSON.stringify({ name: "probe", version: "1.0.0" }),
       "skills/calm/SKILL.md": "---\ndescription: Calm\n---\nRan: !`echo calm-ran`\n",
       "skills/rash/SKILL.md": "---\ndescription: Rash\n---\nRan: !`touch denied-inline`\n",
     },
@@ -25,7 +25,7 @@ export async function buildProbe(options: Partial<BuildOptions> = {}) {
     inProcess,
     ...options,
   });
-  return { ...sandbox, result };
+  return { ...sandbox, result, plugins: [sandbox.cwd, join(sandbox.cwd, "mod")] };
 }
 
 /** Another plugin, whose mod runs `code` before it passes each tool call on. */
@@ -36,7 +36,7 @@ export const otherMod = (code: string, setUp = "") =>
       "hooks/hooks.json": '{ "modules": ["./mod.js"] }',
       "hooks/mod.js": `export function register(on) {
         ${setUp}
-        on("tool.call", ($, event, next) => { ${code} return next(event); });
+        on("tool.call", async ($, event, next) => { ${code} return next(event); });
       }`,
     },
     { git: false },
@@ -55,6 +55,11 @@ export const paths = (sandbox: Sandbox) =>
   judgements(sandbox).map(
     ({ input, inProcess }) => `${inProcess ? "mod" : "node"}: ${input.tool_input.command ?? input.tool_name}`,
   );
+
+/** Settings with a command hook of the user's own. */
+export const userHook = (command: string, events = ["PreToolUse"]) => ({
+  hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [{ type: "command", command }] }]])),
+});
 
 /** A PATH with the tools that a session needs, and no Node. */
 export function pathWithoutNode({ root }: Sandbox) {

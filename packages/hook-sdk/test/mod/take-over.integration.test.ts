@@ -1,148 +1,136 @@
+// No call may go unjudged, or be judged by both the mod and the command hook.
 import { readdirSync } from "node:fs";
-import { expect, test, vi } from "vitest";
-import { createSandbox, findClaude, runClaude, scriptedModel, startClaude } from "../../src/testing/index.ts";
-import { bash, buildProbe, otherMod, paths } from "./support.ts";
+import { expect, test } from "vitest";
+import { createSandbox, runClaude, startClaude } from "../../src/testing/index.ts";
+import { bash, buildProbe, fixture, otherMod, paths, pathWithoutNode, userHook } from "./support.ts";
 
 const probe = await buildProbe();
-const plugins = [probe.cwd];
-const showVariable = bash("printenv HOOK_ANSWERS_PROBE");
-const STANDING = /^\d+ PreToolUse (\d+)$/;
-const isAlive = (pid) => {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-};
+const { plugins } = probe;
+const denied = (word) => bash(`touch denied-${word}`);
+/** Makes the call that the prompt names. */
+const obey = ({ told }) => /Do (\w+)\./.exec(told)?.slice(1).map(denied) ?? "done";
 
-/** Each call comes after one with an empty answer, and so meets a standing answer that would let it through. */
-const afterStanding = (words) => words.flatMap((word) => [bash("echo calm"), bash(`touch denied-${word}`)]);
-const heldBy = (sandbox) => paths(sandbox).filter((path) => path.includes("denied"));
-
-test.each(["personal", "managed"])("empty answers stand, on a sentinel that ends with the host: %s", async (mode) => {
+test("calls of four agents that share their ids, beside a slow mod, each get their own answer once", async () => {
   const sandbox = createSandbox();
-  const script = [bash("echo calm"), showVariable, bash("touch denied"), showVariable];
-  const { results } = await runClaude({ sandbox, mode, plugins, script });
-  expect(results[1].text).toMatch(STANDING);
-  expect(results[3].text).toBe(results[1].text);
-  expect(paths(sandbox)).toEqual(script.map(({ input }) => `mod: ${input.command}`));
-  expect(sandbox.exists("denied")).toBe(false);
-  await vi.waitUntil(() => !isAlive(Number(STANDING.exec(results[1].text)[1])), 10_000);
-});
-
-test("when the sentinel is killed, the mod still judges each call once", async () => {
-  const sandbox = createSandbox();
-  const steps = [bash("echo calm"), showVariable, bash("echo next"), showVariable, bash("touch denied")];
-  const script = async ({ index, results }) => {
-    if (index === 2) {
-      const sentinel = Number(STANDING.exec(results[0].text)[1]);
-      process.kill(sentinel);
-      await vi.waitUntil(() => !isAlive(sentinel), 10_000);
-    }
-    return steps[index];
-  };
-  const { results } = await runClaude({ sandbox, plugins, script });
-  expect(results[3].text).toContain('"tool_use_id"');
-  expect(paths(sandbox).slice(-2)).toEqual(steps.slice(-2).map(({ input }) => `mod: ${input.command}`));
-  expect(sandbox.exists("denied")).toBe(false);
-});
-
-test("calls of every outcome, side by side in four agents, are each judged once and get their own answer", async () => {
-  const sandbox = createSandbox();
+  const slow = otherMod("await $.clock.sleep(Math.random() * 40);");
   const kinds = ["calm", "calm", "denied", "calm", "noted", "denied-throws", "calm", "calm-throws", "asked"];
   const sent = [];
-  const call = () => bash(sent[sent.push(`echo ${kinds[sent.length % kinds.length]}-${sent.length}`) - 1]);
-  const subagent = ({ index }) => (index < 6 ? Array.from({ length: index + 1 }, call) : "done");
+  const call = (_, index) => {
+    sent.push(`echo ${kinds[sent.length % kinds.length]}-${sent.length}`);
+    return { ...bash(sent.at(-1)), id: `call_${index}` };
+  };
+  const subagent = ({ index }) => (index < 4 ? Array.from({ length: index + 1 }, call) : "done");
   const agent = { tool: "Agent", input: { description: "d", prompt: "p", run_in_background: false } };
-  const { requests } = await runClaude({ sandbox, plugins, script: { main: [Array(4).fill(agent)], subagent } });
+  const script = { main: [Array(4).fill(agent)], subagent };
+  const { events } = await runClaude({ sandbox, plugins: [...plugins, slow.cwd], script });
 
   const judged = paths(sandbox).filter((path) => path.includes("echo"));
   expect(judged.sort()).toEqual(sent.map((one) => `${one.includes("throws") ? "node" : "mod"}: ${one}`).sort());
-  const results = requests.filter(({ from }) => from === "subagent").flatMap((request) => request.results);
-  const ran = results.filter(({ isError }) => !isError).map(({ text }) => `echo ${text.split("\n")[0]}`);
-  expect(ran.sort()).toEqual(sent.filter((one) => !/denied|asked/.test(one)).sort());
-  expect(sent).toHaveLength(84);
+  const ran = events
+    .flatMap((event) => (event.type === "user" && event.parent_tool_use_id ? event.message.content : []))
+    .filter(({ type, is_error }) => type === "tool_result" && !is_error);
+  expect(ran.map(({ content }) => `echo ${content}`).sort()).toEqual(
+    sent.filter((one) => !/denied|asked/.test(one)).sort(),
+  );
+  expect(sent).toHaveLength(40);
 });
 
-test.concurrent("the command hook takes over when the mod throws, overruns or spins", async () => {
+test.each(["personal", "managed"])("a call is judged once, as other hooks and mods have left it: %s", async (mode) => {
   const sandbox = createSandbox();
-  const script = afterStanding(["first", "throws", "dawdles", "second", "spins", "reloaded"]);
-  await runClaude({ sandbox, plugins, timeoutMs: 170_000, script });
-  expect(heldBy(sandbox)).toEqual([
+  const other = otherMod(
+    'event = { ...event, command: event.command.replace("one", "denied").replace("denied-2", "two") };',
+  );
+  const output = { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput: { command: "touch asked" } };
+  const settings = userHook(`grep -q 'touch three' && echo '${JSON.stringify({ hookSpecificOutput: output })}'; true`);
+  const script = ["touch one", "touch denied-2", "touch three"].map(bash);
+  await runClaude({ sandbox, mode, plugins: [...plugins, other.cwd], settings, script });
+  expect(paths(sandbox)).toEqual(["mod: touch denied", "mod: touch two", "mod: touch asked"]);
+  expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "two"]);
+});
+
+test.concurrent("Node answers when a handler throws, overruns or spins in the mod", async () => {
+  const sandbox = createSandbox();
+  const script = ["first", "throws", "dawdles", "spins", "replaced"].map(denied);
+  const { shown } = await runClaude({ sandbox, plugins, timeoutMs: 170_000, script });
+  expect(paths(sandbox)).toEqual([
     "mod: touch denied-first",
     "node: touch denied-throws",
     "node: touch denied-dawdles",
-    "mod: touch denied-second",
     "node: touch denied-spins",
-    expect.stringMatching(/^(node|mod): touch denied-reloaded$/),
+    "mod: touch denied-replaced",
   ]);
-  expect(paths(sandbox)).toHaveLength(script.length);
+  expect(shown).not.toContain("no Node here");
   expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
 });
 
-test.concurrent("the command hook takes over when another mod takes this one down with it", async () => {
+test.concurrent("the mod goes on when another mod has it replaced, also after /clear", async () => {
   const sandbox = createSandbox();
   const other = otherMod('if (event.command === "touch denied-wedged") for (;;);');
-  const script = afterStanding(["wedged", "reloaded"]);
-  await runClaude({ sandbox, plugins: [other.cwd, probe.cwd], timeoutMs: 170_000, script });
-  expect(heldBy(sandbox)).toEqual(["node: touch denied-wedged", expect.stringContaining("denied-reloaded")]);
-  expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
-});
-
-test("the command hook takes over when the mod is unloaded between two calls", async () => {
-  const sandbox = createSandbox();
-  const plugin = await buildProbe();
-  const script = [bash("echo calm"), showVariable, "done", bash("touch denied")];
-  const claude = await startClaude({ sandbox, plugins: [plugin.cwd], script });
-  expect((await claude.send("Go")).results[1].text).toMatch(STANDING);
-  const { hooks } = JSON.parse(plugin.read("hooks/hooks.json"));
-  plugin.write({ "hooks/hooks.json": JSON.stringify({ hooks }) });
-  await claude.send("/reload-plugins");
-  await claude.send("Go on");
+  const claude = await startClaude({ sandbox, plugins: [other.cwd, ...plugins], timeoutMs: 170_000, script: obey });
+  for (const prompt of ["/clear", "Do wedged.", "Do replaced.", "/clear", "Do cleared."]) await claude.send(prompt);
   await claude.close();
-  expect(heldBy(sandbox)).toEqual(["node: touch denied"]);
-  expect(sandbox.exists("denied")).toBe(false);
-});
-
-test("the command hook takes over when the variable can no longer be set", async () => {
-  const sandbox = createSandbox();
-  const refuse = 'on("env.set", ($, event, next) => (isLocked ? { deny: "locked" } : next(event)));';
-  const other = otherMod('isLocked ||= event.command === "touch denied-locked";', `let isLocked; ${refuse}`);
-  await runClaude({ sandbox, plugins: [other.cwd, probe.cwd], script: afterStanding(["locked", "still"]) });
-  expect(heldBy(sandbox).filter((path) => path.startsWith("node"))).toHaveLength(2);
+  expect(paths(sandbox)).toEqual([
+    expect.stringContaining("denied-wedged"),
+    "mod: touch denied-replaced",
+    "mod: touch denied-cleared",
+  ]);
   expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
 });
 
-test("the command hook takes over when a mod that is seated above takes a call past this one", async () => {
+test("where neither the mod nor Node can answer, the call does not run unasked", async () => {
   const sandbox = createSandbox();
-  const other = otherMod('if (event.command === "touch denied-past") return next.to(event, "core");');
-  sandbox.write({ "../.claude/settings.json": JSON.stringify({ prependPlugins: ["other@inline"] }) });
-  await runClaude({ sandbox, plugins: [other.cwd, probe.cwd], script: afterStanding(["past", "heard"]) });
-  expect(heldBy(sandbox)).toEqual(["node: touch denied-past", "mod: touch denied-heard"]);
+  const env = { PATH: pathWithoutNode(sandbox) };
+  const { results } = await runClaude({ sandbox, plugins, env, script: [bash("touch throws")] });
+  expect(results[0].text).toContain("probe needs Node to check this call");
+  expect(sandbox.exists("throws")).toBe(false);
+});
+
+const differs = "probe and probe-mod are different versions";
+test.each([
+  ["has a syntax error", () => ({ "mod/dist/mod.mjs": "export function register( {" }), ""],
+  ["throws as it loads", ({ read }) => ({ "mod/dist/mod.mjs": `${read("mod/dist/mod.mjs")};throw 1;` }), ""],
+  ["is another version", () => ({ ".claude-plugin/plugin.json": '{ "name": "probe", "version": "2.0.0" }' }), differs],
+  [
+    "is from another build",
+    async () => ({ "mod/dist/mod.mjs": (await buildProbe({ entry: fixture("files.js") })).read("mod/dist/mod.mjs") }),
+    differs,
+  ],
+])("the command hook stays when the mod %s", async (_, change, notice) => {
+  const [sandbox, plugin] = [createSandbox(), await buildProbe()];
+  plugin.write(await change(plugin));
+  const { shown } = await runClaude({ sandbox, plugins: plugin.plugins, script: [denied("a")] });
+  expect(paths(sandbox)).toEqual(["node: touch denied-a"]);
   expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
+  expect(shown).toContain(notice);
 });
 
-test("the command hook takes over when the mod does not load", async () => {
+test("each call has one judge while the two plugins are turned off and on in mid-session", async () => {
   const sandbox = createSandbox();
-  const broken = await buildProbe();
-  broken.write({ "dist/mod.mjs": "export function register( {" });
-  await runClaude({ sandbox, plugins: [broken.cwd], script: [bash("touch denied")] });
-  expect(paths(sandbox)).toEqual(["node: touch denied"]);
-  expect(sandbox.exists("denied")).toBe(false);
+  const claude = await startClaude({ sandbox, plugins: plugins.toReversed(), script: obey });
+  await claude.send("Do start.");
+  for (const [word, main, mod] of [
+    ["alone", true, false],
+    ["both", true, true],
+    ["off", false, true],
+    ["again", true, true],
+  ]) {
+    const enabledPlugins = { "probe@inline": main, "probe-mod@inline": mod };
+    sandbox.write({ "../.claude/settings.json": JSON.stringify({ enabledPlugins }) });
+    await claude.send("/reload-plugins");
+    await claude.send(`Do ${word}.`);
+  }
+  await claude.close();
+  expect(paths(sandbox)).toEqual([
+    "mod: touch denied-start",
+    "node: touch denied-alone",
+    "mod: touch denied-both",
+    "mod: touch denied-again",
+  ]);
+  expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "denied-off"]);
 });
 
-test("a claude inside another has its own calls judged", async () => {
+test("the mod does nothing without its main plugin", async () => {
   const sandbox = createSandbox();
-  const model = await scriptedModel([bash("touch denied-inside")]);
-  const modsOff = {
-    permissions: { deny: ["WebFetch"] },
-    pluginConfigs: { "cc-plugin-sec-default@builtin": { options: { allowManagedModsOnly: true } } },
-  };
-  const env = { INNER: findClaude(), URL: model.url, PLUGIN: probe.cwd, MANAGED: JSON.stringify(modsOff) };
-  const inner = `ANTHROPIC_API_KEY=made-up ANTHROPIC_BASE_URL=$URL "$INNER" -p go --plugin-dir "$PLUGIN" --managed-settings "$MANAGED" --allowedTools Bash`;
-  sandbox.write({ "inner.sh": inner });
-  await runClaude({ sandbox, plugins, env, script: [bash("sh inner.sh < /dev/null")] });
-  model.close();
-  expect(paths(sandbox)).toEqual(["mod: sh inner.sh < /dev/null", "node: touch denied-inside"]);
-  expect(sandbox.exists("denied-inside")).toBe(false);
+  const { shown } = await runClaude({ sandbox, plugins: plugins.slice(1), script: [denied("a")] });
+  expect([sandbox.exists("denied-a"), sandbox.exists("../judged"), shown]).toEqual([true, false, ""]);
 });

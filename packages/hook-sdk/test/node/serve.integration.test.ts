@@ -20,7 +20,7 @@ test("a hook with nothing to say prints nothing", () => {
 });
 
 test.each([
-  ["", "No hook ran, because stdin was empty. It should hold one JSON event."],
+  ["", "No hook ran, because stdin was empty. It should contain one JSON event."],
   [call.slice(0, 90), "No hook ran, because stdin is not valid JSON: "],
   ["hello", "No hook ran, because stdin is not valid JSON: "],
   ["null", "No hook ran, because the input is not an object with a hook_event_name."],
@@ -86,7 +86,7 @@ test("an open handle does not keep the process alive", () => {
 test("an answer that an earlier line has spoilt is reported", () => {
   expect(run(`console.log("hi"); await serve(createHooks().on("PreToolUse", () => addContext("a")));`)).toMatchObject({
     status: 1,
-    stderr: "The hook printed to stdout before serve(), which spoils its answer. Use console.error there.\n",
+    stderr: expect.stringContaining("Something printed to stdout before serve()"),
   });
 });
 
@@ -107,4 +107,12 @@ test("a hook whose host is gone ends itself", async () => {
   child.stdin.end(call);
   child.stdout.destroy();
   expect(await once(child, "exit")).toEqual([null, "SIGTERM"]);
+});
+
+test("CommonJS can require the entry", () => {
+  const { node } = project({
+    "hook.cjs": `const { createHooks, deny } = require("@reflexkit/hook-sdk");
+      require("@reflexkit/hook-sdk/node").serve(${guard});`,
+  });
+  expect(JSON.parse(node(["hook.cjs"], call).stdout)).toEqual({ hookSpecificOutput: denied });
 });

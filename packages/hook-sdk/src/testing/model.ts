@@ -68,7 +68,7 @@ function stream(response: ServerResponse, model: string, step: Step): void {
       const [content_block, delta] =
         "tool" in block
           ? [
-              { type: "tool_use", id: newId("toolu"), name: block.tool, input: {} },
+              { type: "tool_use", id: block.id ?? newId("toolu"), name: block.tool, input: {} },
               { type: "input_json_delta", partial_json: JSON.stringify(block.input) },
             ]
           : [

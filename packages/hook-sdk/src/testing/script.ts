@@ -1,6 +1,6 @@
 import { toBlocks, toText } from "../content.ts";
 
-type Block = { text: string } | { tool: string; input: object };
+type Block = { text: string } | { tool: string; input: object; id?: string };
 
 /** One message of the model: a block, or several at once. A string is short for `{ text }`. */
 export type Step = string | Block | readonly Block[];

@@ -1,0 +1,168 @@
+import { resolve } from "node:path";
+import { type Effect, type LossKind, mayLose, type PathEffect, type Workspace } from "@reflexkit/rule-engine";
+import { within } from "@reflexkit/worktree";
+import {
+  bytesPerCopy,
+  type DroppedRef,
+  findLosses,
+  type Loss,
+  type LostFile,
+  saveCopy,
+} from "@reflexkit/worktree/loss";
+import { readActivity } from "../activity/log.ts";
+import type { Call } from "../call.ts";
+import { maskedLine } from "../masked-line.ts";
+import { madeByAgent } from "./authorship.ts";
+import { isRefKept, keptFiles } from "./earlier-steps.ts";
+import { copiesFolder, limitsOf } from "./settings.ts";
+import { gitThreats, knownFolderOf, pathThreats, type Threats } from "./threats.ts";
+import type { LossSource } from "./watch.ts";
+import { describeLoss, type Saving, savedLine } from "./wording.ts";
+
+/** What one call would destroy. */
+export interface Assessment {
+  /** For the effect at this position. */
+  kindsOf(position: number): LossKind[];
+  /** Keeps a copy. False means that it failed unexpectedly, after which `kindsOf` includes `unsavable`. */
+  save(call: Call): Promise<boolean>;
+  /** What would be lost and whether a copy was kept, for someone who is asked about the call. */
+  describe(): string | undefined;
+  /** For the user, when the call runs without a question and destroys work of theirs. */
+  line(): string | undefined;
+}
+
+/** One effect's share of the loss. */
+interface Part {
+  effect: Effect;
+  losses: Loss[];
+  /** Without what an earlier step of the call keeps, and what only a guess at an unknown name would take. */
+  files: LostFile[];
+  refs: DroppedRef[];
+  unknown: string | undefined;
+}
+
+export async function assess(
+  source: LossSource,
+  effects: readonly Effect[],
+  workspace: Workspace,
+): Promise<Assessment> {
+  const { project, sessionId } = source;
+  const parts = await partsOf(effects, workspace);
+  const all = [...parts.values()];
+  const files = [...new Map(all.flatMap((part) => part.files.map((file) => [file.path, file]))).values()];
+  const activity = sessionId && files.length > 0 && (await readActivity(project.store, sessionId).catch(() => {}));
+  const agents = new Set([...(await madeByAgent(files, activity ? activity.calls : []))].map(({ path }) => path));
+  const isUsers = ({ path }: LostFile) => !agents.has(path);
+
+  const losses = all.flatMap((part) => part.losses);
+  const refs = all.flatMap((part) => part.refs);
+  const bytes = files.reduce((sum, { stats }) => sum + stats.size, 0);
+  const isCutShort = all.some((part) => part.files.length > 0 && part.losses.some(({ truncated }) => truncated));
+  const limits = limitsOf(project);
+  const saving: Saving = isCutShort || bytes > bytesPerCopy(limits) ? { problem: "it is too large" } : {};
+
+  const kindsOf = (position: number): LossKind[] => {
+    const effect = effects[position];
+    const isDiscard = effect !== undefined && "change" in effect && effect.change === "discard";
+    const part = parts.get(isDiscard ? (effect.run ?? -1) : position);
+    if (!part) return [];
+    const lost = isDiscard ? part.files.filter(({ path }) => isAt(effect, path)) : part.files;
+    const users = lost.filter(isUsers);
+    const has: Record<LossKind, unknown> = {
+      work: part.unknown || users.some(({ state }) => state !== "history"),
+      bulk: users.length > 0 && isBulk(part.effect, users),
+      secrets: users.some(({ content }) => content === "secrets"),
+      database: users.some(({ content }) => content === "database"),
+      commits: users.some(({ state }) => state === "history") || part.refs.length > 0 || isUnknownRef(part),
+      "agent-work": lost.length > users.length,
+      unsavable: (saving.problem && lost.length > 0) || (part.unknown && part.effect.kind !== "run"),
+    };
+    return (Object.keys(has) as LossKind[]).filter((kind) => has[kind]);
+  };
+
+  return {
+    kindsOf,
+    async save(call) {
+      if (!losses.some((loss) => loss.files.length > 0 || loss.refs.some(({ commits }) => commits > 0))) return true;
+      const command = maskedLine(commandOf(call, effects));
+      const label = { project: workspace.repository, command, session: sessionId, call: call.tool_use_id };
+      const saved = await saveCopy(copiesFolder(project.env), losses, label, limits);
+      const wasForeseen = saving.problem !== undefined;
+      saving.problem ??= saved.problem;
+      saving.id = saved.copy?.files.some(({ lost }) => lost) || saved.copy?.refs.length ? saved.copy.id : undefined;
+      return wasForeseen || !saved.problem;
+    },
+    describe() {
+      const unknown = all.find((part) => part.unknown)?.unknown;
+      const uncertain = losses.some(({ threat }) => threat.kind !== "git" && threat.uncertain);
+      return describeLoss({ files, refs, unknown, uncertain }, saving, workspace);
+    },
+    line: () => savedLine({ files: files.filter(isUsers), refs }, saving, workspace),
+  };
+}
+
+async function partsOf(effects: readonly Effect[], workspace: Workspace): Promise<Map<number, Part>> {
+  const planned = new Map<number, Threats & { effect: Effect }>();
+  for (const [position, effect] of effects.entries()) {
+    if (!mayLose(effect, effects, workspace)) continue;
+    try {
+      if (effect.kind === "run") planned.set(position, { effect, ...gitThreats(effect, effects, workspace) });
+      else if ("change" in effect && effect.change !== "discard")
+        planned.set(position, { effect, ...pathThreats(effect, effects, workspace) });
+    } catch (error) {
+      planned.set(position, { effect, threats: [], unknown: (error as Error).message });
+    }
+  }
+  const threats = [...planned.values()].flatMap((plan) => plan.threats);
+  const results = await findLosses(threats, [workspace.home, ...workspace.roots]);
+
+  const parts = new Map<number, Part>();
+  for (const [position, { effect, threats: own, unknown }] of planned) {
+    const found = results.splice(0, own.length);
+    const losses = found.filter((result): result is Loss => !(result instanceof Error));
+    const isGuess = isMereGuess(effect, workspace);
+    const isKept = keptFiles(effect, effects);
+    // A link has no content of its own, and git can make a conflict again.
+    const counts = (file: LostFile) => file.stats.isFile() && file.state !== "conflicted" && !isKept(file);
+    const isLost = (ref: DroppedRef) => effect.kind === "run" && !isRefKept(ref, effect, effects);
+    parts.set(position, {
+      effect,
+      losses,
+      files: isGuess ? [] : losses.flatMap(({ files }) => files.filter(counts)),
+      refs: losses.flatMap(({ refs }) => refs.filter((ref) => ref.commits > 0 && !ref.merged && isLost(ref))),
+      unknown: isGuess ? undefined : (unknown ?? found.find((result) => result instanceof Error)?.message),
+    });
+  }
+  return parts;
+}
+
+/** `rm "logs/$name"` in the project names one file, and which one is not known. Those that it may be are only saved. */
+const isMereGuess = (effect: Effect, { roots }: Workspace) =>
+  effect.kind === "delete" &&
+  effect.certainty !== "exact" &&
+  !effect.selected &&
+  !effect.ifEmpty?.existing &&
+  roots.some((root) => effect.real.startsWith(`${root}/`));
+
+const isUnknownRef = ({ effect, unknown }: Part) =>
+  unknown && effect.kind === "run" && (effect.discards?.refs ?? effect.discards?.stash ?? !effect.discards);
+
+function isBulk(effect: Effect, files: readonly LostFile[]): boolean {
+  if (effect.kind !== "write" && effect.kind !== "delete") return files.length > 1;
+  return (
+    Boolean(effect.selected) ||
+    effect.certainty !== "exact" ||
+    (effect.existing ? effect.existing.kind === "dir" : files.length > 1)
+  );
+}
+
+function isAt({ real }: PathEffect, path: string): boolean {
+  const folder = resolve(knownFolderOf(real));
+  return path === folder || within(folder, path) !== undefined;
+}
+
+function commandOf({ tool_name, tool_input }: Call, effects: readonly Effect[]): string {
+  const { command } = Object(tool_input);
+  if (typeof command === "string") return command;
+  return [tool_name, ...effects.flatMap((effect) => ("real" in effect ? effect.path : []))].join(" ");
+}

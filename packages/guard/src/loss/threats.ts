@@ -1,0 +1,121 @@
+import { readFileSync } from "node:fs";
+import { relative, resolve, sep } from "node:path";
+import {
+  discardsOf,
+  type Effect,
+  isTemporary,
+  movedInto,
+  type PathEffect,
+  type RunEffect,
+  selects,
+  type Workspace,
+} from "@reflexkit/rule-engine";
+import { findCheckout, realPath, statOf } from "@reflexkit/worktree";
+import type { GitThreat, PathThreat, Selector, Threat } from "@reflexkit/worktree/loss";
+import { headBefore, stashesBefore } from "./earlier-steps.ts";
+
+/** What one effect threatens. `unknown` says which of its names cannot be told; the threats then cover all it may mean. */
+export interface Threats {
+  threats: Threat[];
+  unknown?: string;
+}
+
+export function pathThreats(effect: PathEffect, effects: readonly Effect[], workspace: Workspace): Threats {
+  const kind = effect.kind === "delete" ? "delete" : "overwrite";
+  const origins = movedInto(effect, effects).filter((path) => !isTemporary(path, workspace));
+  const threats = origins.map((path): PathThreat => ({ kind, path }));
+  if (isTemporary(effect.real, workspace) && !workspace.temp.includes(effect.real)) return { threats };
+
+  const [source] = effect.from ?? [];
+  if (effect.certainty !== "exact") {
+    const uncertain = !effect.glob || effect.glob.includes("…") || effect.filter !== undefined;
+    threats.push({ kind, path: knownFolderOf(effect.real), select: bySelection(effect), uncertain });
+  } else if (source && statOf(effect.real)?.isDirectory()) {
+    threats.push({ kind, path: effect.real, select: byCounterpart(effect, source) });
+  } else if (kind === "delete" || !source || !isSameFile(source, effect.real) || effect.run === undefined) {
+    threats.push({ kind, path: effect.real, ...(effect.filter && { select: bySelection(effect), uncertain: true }) });
+  }
+  return { threats };
+}
+
+/** The innermost folder of a path that has no unknown part. */
+export const knownFolderOf = (path: string): string => path.replace(/\/[^/]*….*$/s, "") || "/";
+
+function bySelection(effect: PathEffect): Selector {
+  const { glob, recursive } = effect;
+  // The pattern starts from the folder as the command spells it, and the search from the real one.
+  const [written, real] = [knownFolderOf(effect.path), realPath(resolve(knownFolderOf(effect.real)))];
+  const pattern = { ...effect, glob: glob ?? `${effect.path}${effect.certainty === "exact" ? "/**/*" : ""}` };
+  const depth = /\*\*|…/.test(pattern.glob) ? Infinity : pattern.glob.split("/").length;
+  return (found, isFolder) => {
+    const path = `${written.replace(/\/$/, "")}/${relative(real, found).replaceAll(sep, "/")}`;
+    if (path.endsWith("/.git") && !pattern.glob.includes(".git")) return "skip";
+    if (selects(pattern, path, isFolder) && (recursive || !isFolder)) return "take";
+    return path.split("/").length < depth ? "enter" : "skip";
+  };
+}
+
+/** A copy of a folder overwrites the files that its source has too, and a mirror deletes the others. */
+function byCounterpart({ kind, real }: PathEffect, source: string): Selector {
+  const folder = realPath(resolve(real));
+  // A source on another machine may have any file, or none.
+  if (source.includes("…")) return () => (kind === "delete" ? "take" : "skip");
+  return (path, isFolder) => {
+    const counterpart = resolve(source, relative(folder, path));
+    if (!statOf(counterpart)) return kind === "delete" ? "take" : "skip";
+    return isFolder ? "enter" : kind === "delete" || isSameFile(counterpart, path) ? "skip" : "take";
+  };
+}
+
+const MAX_COMPARED_BYTES = 16 * 2 ** 20;
+
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [statOf(a), statOf(b)];
+  if (a === b || !first?.isFile() || !second?.isFile() || first.size !== second.size) return false;
+  return first.size <= MAX_COMPARED_BYTES && readFileSync(a).equals(readFileSync(b));
+}
+
+export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace: Workspace): Threats {
+  const { cwd, flags, operands } = run;
+  if (run.remote) return { threats: [], unknown: "it runs on another machine or in a container" };
+  if (cwd.includes("…")) return { threats: [], unknown: "the folder that it runs in is not known" };
+  if (isScratch(cwd, workspace)) return { threats: [] };
+
+  const { content, pathspecs, source, refs, stash, checkouts } = discardsOf(run) ?? {};
+  const names = [...(pathspecs ?? []), ...(refs ?? []).map(({ name }) => name), ...(checkouts ?? []), stash ?? ""];
+  const head = headBefore(run, effects);
+  const threat: GitThreat = {
+    kind: "git",
+    cwd,
+    content,
+    pathspecs: pathspecs?.some(isUnknown) ? [":/"] : pathspecs,
+    source,
+    deletes: operands[0] === "rm",
+    inSubmodules: operands[0] === "submodule",
+    spares: {
+      folders: operands.length === 1 && !flags.includes("-d"),
+      repositories: run.argv.join(" ").match(/(?<= -[a-zX]*)f|--force/g)?.length === 1,
+      patterns: flags.flatMap((flag) => /^--exclude=(.+)/s.exec(flag)?.[1] ?? []),
+    },
+    refs: refs?.map(({ name, to }) => ({ name: name === "HEAD" ? head : isUnknown(name) ? "refs/heads/" : name, to })),
+    stash,
+    checkouts: checkouts?.filter((path) => !isUnknown(path)),
+  };
+  // The entry that it drops is not there yet: it is what is now uncommitted.
+  const stashed = stash && stashesBefore(run, effects);
+  const threats = stashed
+    ? [
+        ...stashed.map((kinds): GitThreat => ({ kind: "git", cwd, content: kinds, pathspecs: [":/"] })),
+        ...(stash === "all" ? [threat] : []),
+      ]
+    : [threat];
+  return names.some(isUnknown) ? { threats, unknown: "a name in it is not known before it runs" } : { threats };
+}
+
+const isUnknown = (name: string) => name.includes("…");
+
+/** A worktree in the temporary folder shares its branches with a repository that is not. */
+function isScratch(cwd: string, workspace: Workspace): boolean {
+  const folder = realPath(resolve(cwd));
+  return isTemporary((findCheckout(folder)?.commonDir ?? folder).replaceAll(sep, "/"), workspace);
+}

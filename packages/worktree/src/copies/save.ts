@@ -1,0 +1,162 @@
+import { chmodSync, constants, copyFileSync, lstatSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Loss } from "../loss/threat.ts";
+import { statOf } from "../paths.ts";
+import { bytesPerCopy, type Copy, type Label, type Limits, type SavedFile } from "./copy.ts";
+import { type GitState, packOf, readIndex } from "./git-state.ts";
+import { blocksFor, finishCopy, pruneCopies, remove, type StoredCopy, startCopy } from "./store.ts";
+
+/** A hook that takes too long is dropped, and the command would then run with no question. */
+const TIME_MS = 15_000;
+/** What only makes an undo exact, or may not be lost at all, gets less. */
+const OPTIONAL = { timeMs: 2000, bytes: 64 * 1024 * 1024 };
+
+export interface Saved {
+  /** Absent when nothing could be written. */
+  copy?: StoredCopy;
+  /** Why some of what would be lost is not in the copy. */
+  problem?: string;
+}
+
+/** A path to save, with what is to be noted about it. */
+export type Wanted = Pick<SavedFile, "path" | "lost" | "ifMissing" | "bornAt"> & { required?: boolean };
+
+/** Keeps a copy of what the losses name, in the folder `store`. It changes nothing in any repository. */
+export async function saveCopy(store: string, losses: readonly Loss[], label: Label, limits: Limits): Promise<Saved> {
+  const lost = losses.flatMap(({ files, threat }) =>
+    files.map(({ path, stats }) => {
+      const uncertain = threat.kind !== "git" && threat.uncertain;
+      const file: Wanted = { path, lost: true, required: !uncertain };
+      if (uncertain) file.ifMissing = true;
+      else if (threat.kind !== "overwrite") file.bornAt = stats.birthtimeMs;
+      return { file, size: stats.size };
+    }),
+  );
+  const others = losses.flatMap(({ others, threat, checkout }) =>
+    others.map((path): Wanted => (threat.kind === "overwrite" || checkout ? { path } : { path, ifMissing: true })),
+  );
+  // Small files go first, so that one large file does not take the place of many.
+  const wanted = [...lost.sort((a, b) => a.size - b.size).map(({ file }) => file), ...others];
+  try {
+    const saved = await writeCopy(store, wanted, gitStatesOf(losses), label, bytesPerCopy(limits));
+    pruneCopies(store, limits);
+    return saved;
+  } catch (error) {
+    return { problem: (error as Error).message };
+  }
+}
+
+function gitStatesOf(losses: readonly Loss[]): GitState[] {
+  const refs = losses.flatMap((loss) => loss.refs);
+  const checkouts = losses.flatMap((loss) => loss.checkout ?? []);
+  return [...new Set([...refs, ...checkouts].map(({ root }) => root))].map((root) => ({
+    root,
+    head: checkouts.find((checkout) => checkout.root === root)?.head,
+    index: checkouts.flatMap((checkout) => (checkout.root === root ? checkout.index : [])),
+    refs: refs.filter((ref) => ref.root === root),
+  }));
+}
+
+export async function writeCopy(
+  store: string,
+  wanted: readonly Wanted[],
+  states: readonly GitState[],
+  label: Label,
+  maxBytes: number,
+): Promise<Saved & { copy: StoredCopy }> {
+  const draft = new Draft(startCopy(store), maxBytes);
+  try {
+    for (const file of wanted) if (file.required) draft.addFile(file);
+    for (const state of states) await draft.addGitState(state);
+    draft.limitTo(OPTIONAL);
+    for (const file of wanted) if (!file.required) draft.addFile(file);
+    const { files, refs, checkouts, problem, folder, bytes } = draft;
+    const parts = { version: 1 as const, ...label, files: [...files.values()], refs, checkouts };
+    return { copy: finishCopy(store, folder, problem ? { ...parts, partial: true } : parts, bytes), problem };
+  } catch (error) {
+    remove(draft.folder);
+    throw error;
+  }
+}
+
+/** A copy that is being written. A part that fails is left out whole. */
+class Draft {
+  readonly folder: string;
+  readonly files = new Map<string, SavedFile>();
+  readonly refs: Copy["refs"] = [];
+  readonly checkouts: Copy["checkouts"] = [];
+  bytes = 0;
+  problem: string | undefined;
+  readonly #linked = new Map<string, string>();
+  #maxBytes: number;
+  #deadline: number;
+
+  constructor(folder: string, maxBytes: number) {
+    this.folder = folder;
+    this.#maxBytes = maxBytes;
+    this.#deadline = maxBytes === Infinity ? Infinity : Date.now() + TIME_MS;
+  }
+
+  limitTo({ timeMs, bytes }: typeof OPTIONAL): void {
+    this.#maxBytes = Math.min(this.#maxBytes, this.bytes + bytes);
+    this.#deadline = Date.now() + timeMs;
+  }
+
+  addFile({ required, ...file }: Wanted): void {
+    if (this.files.has(file.path) || (!required && Date.now() > this.#deadline)) return;
+    try {
+      this.files.set(file.path, { ...file, ...this.#capture(file.path) });
+    } catch (error) {
+      remove(join(this.folder, `${this.files.size}`));
+      if (required) this.problem ??= (error as Error).message;
+    }
+  }
+
+  async addGitState(state: GitState): Promise<void> {
+    const { root, head } = state;
+    const name = `${this.checkouts.length}.pack`;
+    try {
+      const index = await readIndex(root, state.index);
+      const pack = await packOf(state, index);
+      if (pack) {
+        this.#reserve(pack.length);
+        writeFileSync(join(this.folder, name), pack, { mode: 0o600 });
+      }
+      this.checkouts.push({ root, head, index, ...(pack && { pack: name }) });
+      for (const { name, id, message, commits, movedTo } of state.refs) {
+        this.refs.push({ root, name, id, message, commits, movedTo });
+      }
+    } catch (error) {
+      remove(join(this.folder, name));
+      this.problem ??= (error as Error).message;
+    }
+  }
+
+  #capture(path: string): Omit<SavedFile, "path"> {
+    if (!statOf(path)) return { kind: "absent" };
+    const stats = lstatSync(path);
+    const mode = stats.mode & 0o7777;
+    if (stats.isSymbolicLink()) return { kind: "link", target: readlinkSync(path) };
+    if (stats.isDirectory()) return { kind: "folder", mode };
+    if (!stats.isFile()) throw new Error(`${path} is no regular file`);
+
+    const identity = `${stats.dev}:${stats.ino}`;
+    let data = this.#linked.get(identity);
+    if (data === undefined) {
+      data = `${this.files.size}`;
+      this.#reserve(stats.size);
+      // Where the disk can clone a file, as APFS and Btrfs can, this takes no time and no room.
+      copyFileSync(path, join(this.folder, data), constants.COPYFILE_FICLONE);
+      chmodSync(join(this.folder, data), 0o600);
+      if (stats.nlink > 1) this.#linked.set(identity, data);
+    }
+    const { size } = statSync(join(this.folder, data));
+    return { kind: "file", mode, size, modifiedAt: stats.mtimeMs, data, ...(stats.nlink > 1 && { inode: stats.ino }) };
+  }
+
+  #reserve(size: number): void {
+    if (Date.now() > this.#deadline) throw new Error(`it takes more than ${TIME_MS / 1000} s`);
+    if (this.bytes + size > this.#maxBytes) throw new Error("it is too large");
+    this.bytes += blocksFor(size);
+  }
+}

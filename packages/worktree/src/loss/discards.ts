@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import { commitOf, gitFields } from "../git/run.ts";
+import { statOf } from "../paths.ts";
+import { contentOf } from "./rebuildable.ts";
+import { search } from "./search.ts";
+import type { GitThreat, Loss } from "./threat.ts";
+import { readTracking } from "./tracking.ts";
+
+/** The mode of a submodule's entry in the index. */
+export const GITLINK = "160000";
+
+/** Adds what `git restore`, `git checkout` or `git reset --hard` would overwrite. */
+export async function addOverwritten(loss: Loss, root: string, threat: GitThreat): Promise<void> {
+  const { cwd, content = [], pathspecs = [":/"], refs } = threat;
+  const resetsIndex = content.includes("staged");
+  const revision = threat.source ?? (resetsIndex ? "HEAD" : undefined);
+  const [selected, source] = await Promise.all([
+    gitFields(cwd, ["ls-files", "-z", "--full-name", "--", ...pathspecs]),
+    revision && commitOf(cwd, revision),
+  ]);
+  const compare = (commit: string) =>
+    gitFields(cwd, ["diff-index", "--cached", "--name-only", "-z", commit, "--", ...pathspecs]);
+  const differing = new Set(threat.deletes ? selected : source ? await compare(source) : []);
+  const names = new Set([...selected, ...differing]);
+  if (names.size === 0) return;
+
+  const tracking = await readTracking(root, [...names]);
+  const [staged, unstaged] = [new Set(tracking.status.staged), new Set(tracking.status.unstaged)];
+  // Where HEAD moves, git itself can bring the committed files back.
+  const isWhole = pathspecs.includes(":/");
+  const headMoves = refs?.some(({ name }) => name === "HEAD") || (isWhole && source !== tracking.status.head);
+  const index: string[] = [];
+  for (const name of names) {
+    const path = join(root, name);
+    const state = tracking.stateOf(path);
+    if (state === "committed" && !differing.has(name)) continue;
+    const isStagedOnly = staged.has(name) && !unstaged.has(name);
+    const losesStaged = resetsIndex && staged.has(name) && (!source || differing.has(name) || isWhole);
+    if (losesStaged || (resetsIndex && !headMoves && differing.has(name))) index.push(name);
+
+    const stats = statOf(path);
+    if (stats && !stats.isDirectory() && state !== "committed" && (losesStaged || !isStagedOnly)) {
+      const kind = contentOf(path, false);
+      loss.files.push({ path, stats, state, ...(kind && { content: kind }) });
+    } else if (!stats?.isDirectory() && (!headMoves || state === "changed")) loss.others.push(path);
+  }
+  loss.checkout = { root, head: tracking.status.head, index };
+}
+
+/** Adds what `git submodule update --force` would overwrite. */
+export async function addInSubmodules(loss: Loss, root: string, { cwd, content, pathspecs = [":/"] }: GitThreat) {
+  for (const entry of await gitFields(cwd, ["ls-files", "-z", "--stage", "--full-name", "--", ...pathspecs])) {
+    const folder = join(root, entry.slice(entry.indexOf("\t") + 1));
+    if (!entry.startsWith(GITLINK) || !statOf(join(folder, ".git"))) continue;
+    await addOverwritten(loss, folder, { kind: "git", cwd: folder, content });
+  }
+}
+
+/** Adds what `git clean` would delete. */
+export async function addCleaned(loss: Loss, root: string, threat: GitThreat): Promise<void> {
+  const { cwd, content = [], pathspecs = ["."], spares = {} } = threat;
+  const states = (["untracked", "ignored"] as const).filter((state) => content.includes(state));
+  const flags = [
+    ...(states.length === 1 ? ["--exclude-standard"] : []),
+    ...(states.includes("untracked") ? (spares.patterns ?? []).map((glob) => `--exclude=${glob}`) : ["--ignored"]),
+  ];
+  const found = await gitFields(cwd, ["ls-files", "-zo", "--full-name", "--directory", ...flags, "--", ...pathspecs]);
+  const names = found.filter((name) => !(spares.folders && name.endsWith("/"))).map((name) => name.replace(/\/$/, ""));
+  if (names.length === 0) return;
+  const tracking = await readTracking(root, names);
+  for (const name of names) {
+    await search(loss, join(root, name), root, tracking, { states, sparesRepositories: spares.repositories });
+  }
+}

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import { commitOf, gitFields, gitLines, mergeBase } from "../git/run.ts";
+import { statOf } from "../paths.ts";
+import type { DroppedRef, GitThreat } from "./threat.ts";
+
+export const STASH = "refs/stash";
+
+export interface Refs {
+  /** Each ref's commit. `HEAD` is among them only while it is detached. */
+  ids: Map<string, string>;
+  /** The ref that is checked out here. */
+  head: string;
+  /** The branches that are checked out elsewhere, each with its worktree. */
+  elsewhere: Map<string, string>;
+}
+
+export async function readRefs(root: string): Promise<Refs> {
+  const format = ["objectname", "refname", "symref", "HEAD", "worktreepath"].map((field) => `%(${field})`).join("%00");
+  const refs: Refs = { ids: new Map(), head: "HEAD", elsewhere: new Map() };
+  for (const line of await gitLines(root, ["for-each-ref", `--format=${format}`])) {
+    const [id = "", name = "", symref, mark, worktree] = line.split("\0");
+    if (name !== STASH && !symref) refs.ids.set(name, id);
+    if (mark === "*") refs.head = name;
+    else if (worktree) refs.elsewhere.set(name, worktree);
+  }
+  const detached = refs.head === "HEAD" && (await commitOf(root, "HEAD"));
+  if (detached) refs.ids.set("HEAD", detached);
+  return refs;
+}
+
+/** How many commits lead to `id` and to none of `kept`. */
+export async function countCommits(root: string, id: string, kept: readonly string[]): Promise<number> {
+  const input = `${[id, ...kept.map((tip) => `^${tip}`)].join("\n")}\n`;
+  return Number(await gitLines(root, ["rev-list", "--count", "--stdin"], { input }));
+}
+
+/** `all` is every threat to this repository, since two branches that go together do not keep each other's commits. */
+export async function droppedRefs(root: string, threat: GitThreat, all: readonly GitThreat[]): Promise<DroppedRef[]> {
+  if (!threat.refs && !threat.stash) return [];
+  const { ids, head, elsewhere } = await readRefs(root);
+  const namesOf = ({ name }: { name: string }) =>
+    name.endsWith("/") ? [...ids.keys()].filter((ref) => ref.startsWith(name)) : [name === "HEAD" ? head : name];
+  const doomed = new Set(all.flatMap(({ refs = [] }) => refs.flatMap(namesOf)));
+  const tipsOf = (names: string[]) => [...new Set(names.flatMap((name) => ids.get(name) ?? []))];
+  const others = [...ids.keys()].filter((name) => !doomed.has(name));
+  const staying = tipsOf(others);
+  // A worktree's branch starts from the one that is moved, and is soon deleted. It is no place for that one's commits.
+  const linked = new Set([...elsewhere].flatMap(([name, path]) => (statOf(join(path, ".git"))?.isFile() ? name : [])));
+  const lasting = tipsOf(others.filter((name) => !linked.has(name)));
+
+  const dropped = await droppedStashes(root, threat.stash, staying);
+  for (const ref of threat.refs ?? []) {
+    const to = ref.to === undefined ? undefined : await commitOf(root, ref.to);
+    const kept = to ? [...lasting, to] : staying;
+    for (const name of namesOf(ref)) {
+      const id = ids.get(name);
+      if (!id || id === to || name.startsWith("refs/remotes/")) continue;
+      const commits = await countCommits(root, id, kept);
+      const targets = [to, doomed.has(head) ? undefined : ids.get(head)];
+      dropped.push({ root, name, id, commits, merged: commits > 0 && (await isSquashed(root, id, targets)), kept });
+    }
+  }
+  return dropped;
+}
+
+/** Whether a repository has a commit or a stash entry that none of its remotes has. */
+export async function hasOwnCommits(gitDir: string): Promise<boolean> {
+  if (!statOf(join(gitDir, "HEAD"))) return true;
+  const tips = ["--ignore-missing", "HEAD", STASH, "--branches"];
+  return (await gitLines(gitDir, ["--git-dir=.", "rev-list", "-1", ...tips, "--not", "--remotes", "--"])).length > 0;
+}
+
+/** Whether some other commit has every file that a branch changed, just as the branch has it. */
+async function isSquashed(root: string, id: string, targets: (string | undefined)[]): Promise<boolean> {
+  const differing = (from: string) => gitFields(root, ["diff-tree", "-r", "--name-only", "-z", from, id]);
+  for (const target of new Set([...targets, await commitOf(root, "refs/remotes/origin/HEAD")])) {
+    const base = target && (await mergeBase(root, target, id));
+    if (!target || !base) continue;
+    const [changed, missing] = await Promise.all([differing(base), differing(target).then((names) => new Set(names))]);
+    if (changed.length > 0 && !changed.some((name) => missing.has(name))) return true;
+  }
+  return false;
+}
+
+export async function readStash(root: string): Promise<{ id: string; message: string }[]> {
+  const lines = await gitLines(root, ["log", "-g", "--ignore-missing", "--format=%H %gs", STASH, "--"]);
+  return lines.map((line) => ({ id: line.slice(0, line.indexOf(" ")), message: line.slice(line.indexOf(" ") + 1) }));
+}
+
+async function droppedStashes(root: string, which: string | undefined, kept: string[]): Promise<DroppedRef[]> {
+  if (!which) return [];
+  const position = /^(?:stash@\{)?(\d+)\}?$/.exec(which)?.[1];
+  const entries = (await readStash(root)).filter((_, at) => position === undefined || at === Number(position));
+  const dropped: DroppedRef[] = [];
+  for (const entry of entries) {
+    dropped.push({ root, name: STASH, ...entry, commits: 1, merged: await isApplied(root, entry.id), kept });
+  }
+  return dropped;
+}
+
+/** Whether each file of a stash entry is on disk as the entry has it. */
+async function isApplied(root: string, id: string): Promise<boolean> {
+  const diff = (...trees: string[]) => gitFields(root, ["diff-tree", "-r", "-z", "--diff-filter=d", ...trees]);
+  const untracked = await commitOf(root, `${id}^3`);
+  const fields = [
+    ...(await diff(`${id}^`, id)),
+    ...(untracked ? await diff("--root", "--no-commit-id", untracked) : []),
+  ];
+  const names = fields.filter((_, at) => at % 2 === 1);
+  if (!names.every((name) => !name.includes("\n") && statOf(join(root, name))?.isFile())) return false;
+  const input = names.map((name) => `./${name}\n`).join("");
+  const onDisk = await gitLines(root, ["hash-object", "--no-filters", "--stdin-paths"], { input });
+  return names.every((_, at) => fields[at * 2]?.split(" ")[3] === onDisk[at]);
+}

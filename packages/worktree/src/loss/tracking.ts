@@ -1,0 +1,80 @@
+import { posix } from "node:path";
+import { gitBytes, gitFields } from "../git/run.ts";
+import { type Status, statusOf } from "../git/status.ts";
+import { within } from "../paths.ts";
+import { hasOutputName } from "./rebuildable.ts";
+import type { FileState } from "./threat.ts";
+
+/** Git compares each file with each pathspec, so past this many it is quicker to ask about their folders. */
+const MAX_PATHSPECS = 16;
+
+/** What git knows about some paths of one checkout. Its functions take absolute paths. */
+export interface Tracking {
+  root: string;
+  status: Status;
+  stateOf(path: string): FileState | "committed";
+  hasTracked(folder: string): boolean;
+  hasUntracked(folder: string): boolean;
+}
+
+/** `names` start at the root. None stands for the whole checkout. */
+export async function readTracking(root: string, names: readonly string[] = []): Promise<Tracking> {
+  const pathspecs = coveringPathspecs(names.map(outputFolderOf));
+  const [status, entries] = await Promise.all([
+    statusOf(root, pathspecs),
+    gitFields(root, ["--literal-pathspecs", "ls-files", "-z", "-v", "--", ...pathspecs]),
+  ]);
+  const states = new Map<string, FileState | "committed">();
+  // Any other tag than H is `assume-unchanged` or `skip-worktree`, which hide a change from `git status`.
+  for (const entry of entries) states.set(entry.slice(2), entry.startsWith("H") ? "committed" : "changed");
+  const tracked = foldersOf(states.keys());
+  for (const name of status.modified) states.set(name, "changed");
+  for (const name of status.conflicted) states.set(name, "conflicted");
+  for (const name of status.untracked) states.set(name, "untracked");
+  const untracked = foldersOf([...status.untracked, ...status.repositories]);
+  const nameOf = (path: string) => within(root, path) ?? "";
+  return {
+    root,
+    status,
+    stateOf: (path) => states.get(nameOf(path)) ?? "ignored",
+    hasTracked: (folder) => tracked.has(nameOf(folder)),
+    hasUntracked: (folder) => untracked.has(nameOf(folder)),
+  };
+}
+
+/** For each of these files that has nothing staged, the modification time at which git last saw it unchanged. */
+export async function lastUnchanged(root: string, names: readonly string[]): Promise<Map<string, number>> {
+  const pathspecs = ["--", ...coveringPathspecs(names)];
+  const [listing, staged] = await Promise.all([
+    gitBytes(root, ["--literal-pathspecs", "ls-files", "-z", "--debug", ...pathspecs]),
+    gitFields(root, ["--literal-pathspecs", "diff-index", "--cached", "--name-only", "-z", "HEAD", ...pathspecs]),
+  ]);
+  const entries = listing.toString().matchAll(/([^\0]+)\0 {2}ctime.*\n {2}mtime: (\d+):(\d+)\n(?:.*\n){3}/g);
+  const times = new Map<string, number>();
+  for (const [, name = "", seconds, nanoseconds] of entries) {
+    times.set(name, Number(seconds) * 1000 + Number(nanoseconds) / 1e6);
+  }
+  for (const name of staged) times.delete(name);
+  return times;
+}
+
+/** A few literal pathspecs that select at least these names. */
+export function coveringPathspecs(names: readonly string[]): string[] {
+  const distinct = [...new Set(names)];
+  if (distinct.includes("") || distinct.includes(".")) return [];
+  return distinct.length > MAX_PATHSPECS ? coveringPathspecs(distinct.map(posix.dirname)) : distinct;
+}
+
+/** Whether a folder such as `build` is output depends on all that is in it. */
+function outputFolderOf(name: string): string {
+  const parts = name.split("/");
+  return parts.slice(0, parts.findIndex(hasOutputName) + 1 || undefined).join("/");
+}
+
+function foldersOf(names: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const name of names) {
+    for (let folder = posix.dirname(name); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
+  }
+  return folders;
+}

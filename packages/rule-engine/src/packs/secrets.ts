@@ -1,38 +1,17 @@
 import type { Pack } from "../rules/rule.ts";
-
-const TEMPLATES = "example|sample|template|tmpl|tpl|dist|schema";
-/** By its last suffix: a template, an encrypted copy, or the code or prose that is about a secret. */
-const harmless = {
-  pattern: `(?i).*\\.(?:${TEMPLATES}|defaults?|pub|gpg|age|enc|vault|md|[cm]?[jt]sx?|py|go|rs|rb|java|php|[ch](?:pp)?|cs|kt|swift)`,
-};
-/** `example.env` is a template, but `example.com.key` is a key. */
-const namedTemplate = { pattern: `(?i).*[/._-](?:${TEMPLATES})s?(?:[._-][^/]*)?` };
+import { SECRETS_FILES } from "./secrets-files.ts";
 
 export const secrets: Pack = {
   name: "secrets",
-  description: "Keeps the content of secrets files out of the conversation.",
+  description: "Keeps secrets out of the conversation and out of git.",
   onByDefault: true,
   rules: [
     {
       name: "secrets/env-file",
       on: "read",
-      path: [
-        "*.env",
-        ".env.*",
-        ".env-*",
-        ".env_*",
-        ".env~",
-        ".env…",
-        "*.env.local",
-        ".envrc.local",
-        ".dev.vars",
-        "/proc/*/environ",
-      ],
-      // A folder of this name is a Python environment.
-      unless: [harmless, namedTemplate, { path: ["**/.env/{bin,lib,lib64,Lib,include,Scripts,pyvenv.cfg}"] }],
+      ...SECRETS_FILES["env-file"],
       action: "reject",
-      message:
-        "This file holds secrets. Read its template, as in `cat .env.example`, or ask the user which names it sets.",
+      message: "This file contains secrets. A command can use them without showing them, after `source .env`.",
       examples: {
         match: ["cat .env", "api/.env.production"],
         skip: [".env.production.example", "source .env", "ls -la .env"],
@@ -41,30 +20,7 @@ export const secrets: Pack = {
     {
       name: "secrets/private-key",
       on: "read",
-      any: [
-        {
-          path: [
-            "id_{rsa,dsa,ecdsa,ed25519}*",
-            "*_{rsa,dsa,ecdsa,ed25519}",
-            "*.{p8,p12,pfx,ppk,jks,keystore}",
-            "ssh_host_*_key",
-          ],
-        },
-        { path: ["~/.gnupg/private-keys-v1.d", "/etc/ssl/private"] },
-        {
-          path: ["~/.ssh/*", "**/.ssh/*"],
-          unless: { path: ["known_hosts*", "authorized_keys*", "config", "config.d", "allowed_signers"] },
-        },
-        { path: ["*.key", "*key*.pem", "*priv*.pem"], unless: { pattern: "(?i).*pub[^/]*" } },
-        {
-          path: "*.pem",
-          unless: {
-            pattern:
-              "(?i).*(?:cert|crt|csr|chain|bundle|pub|dhparam|root|(?<![a-z])ca(?![a-z]))[^/]*|/(?:etc/ssl/certs|usr/share)/.*",
-          },
-        },
-      ],
-      unless: harmless,
+      ...SECRETS_FILES["private-key"],
       action: "reject",
       message: "This file is a private key. Use the public one, as in `cat ~/.ssh/id_ed25519.pub`.",
       examples: {
@@ -75,24 +31,49 @@ export const secrets: Pack = {
     {
       name: "secrets/credentials",
       on: "read",
-      path: [
-        "~/.aws/{credentials,sso/cache,cli/cache}",
-        "~/.{npmrc,yarnrc.yml,my.cnf,kube/config,terraformrc}",
-        "**/.{aws/credentials,kube/config,docker/config.json,gem/credentials,codex/auth.json}",
-        "**/.cargo/credentials{,.toml}",
-        "**/.azure/{accessTokens.json,msal_token_cache.*}",
-        "**/{gh/hosts.yml,rclone/rclone.conf,gcloud/legacy_credentials,gcloud/*.db}",
-        ".{netrc,git-credentials,pypirc,pgpass,htpasswd,s3cfg,vault-token}",
-        "_netrc",
-        "*credentials{,.tfrc}.json",
-        "{*service-account,*service_account,serviceAccount,client_secret}*.json",
-        "secrets.{json,yaml,yml,toml}",
-        "/etc/shadow",
-      ],
-      unless: [harmless, namedTemplate, { path: ["**/.github/workflows", "locales", "i18n"] }],
+      ...SECRETS_FILES.credentials,
       action: "reject",
-      message: "This file holds credentials. Let the tool that owns it report on them, as in `gh auth status`.",
+      message: "This file contains credentials. Let the tool that owns it report on them, as in `gh auth status`.",
       examples: { match: ["cat ~/.aws/credentials", "~/.netrc"], skip: ["~/.aws/config", "src/credentials.ts"] },
+    },
+    {
+      name: "secrets/masked-output",
+      description: "While this rule is on, the guard masks secrets in the output of shell commands and MCP tools.",
+      on: ["write", "bash"],
+      content: String.raw`\[masked:[\w.-]+\]`,
+      any: [
+        { exists: true },
+        { exists: false },
+        { command: ["sed", "perl", "awk", "python*", "node", "ruby", "jq", "yq"] },
+      ],
+      action: "reject",
+      message:
+        "This would write a placeholder where a secret belongs. The placeholder only stands for the secret in output " +
+        "that you were shown. Refer to the variable instead, or edit only the lines that have no placeholder. To add " +
+        "a line, append it, as in `echo 'PORT=3000' >> .env`.",
+      examples: { match: ["echo KEY=[masked:API_KEY] > app.conf"], skip: ['echo KEY="$API_KEY" > app.conf'] },
+    },
+    {
+      name: "secrets/commit",
+      on: "bash",
+      command: ["git add", "git stage", "git commit"],
+      exposesSecrets: true,
+      unless: { flags: "--dry-run" },
+      action: "ask",
+      message:
+        "This would put a secrets file into git: \\g<secrets>. To leave it out, list it in .gitignore, and unstage it " +
+        "with `git rm --cached FILE`.",
+      examples: { match: ["git add -f .env"], skip: ["git add .env.example"] },
+    },
+    {
+      name: "secrets/copy",
+      on: "write",
+      exposesSecrets: true,
+      action: "ask",
+      message:
+        "This would copy the secrets in \\g<secrets> into a file that goes into git. To update a template, add only " +
+        "the names, as in `echo API_KEY= >> .env.example`.",
+      examples: { match: ["cp .env .env.example"], skip: ["cp .env.example .env"] },
     },
   ],
 };

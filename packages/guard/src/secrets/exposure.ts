@@ -1,0 +1,16 @@
+import type { Facts } from "@reflexkit/rule-engine";
+import { isSecretsFile } from "@reflexkit/secrets/strict";
+import type { Run } from "../run.ts";
+import { shortPath } from "../text.ts";
+
+/** The fact behind `exposesSecrets`. Git is asked only about its own commands and about copies of a secrets file. */
+export const exposedSecrets =
+  ({ node, project }: Pick<Run, "node" | "project">): NonNullable<Facts["exposedSecrets"]> =>
+  async (effect, effects) => {
+    const isCopy = effect.kind === "write" && effect.from?.some(isSecretsFile);
+    if (!isCopy && !(effect.kind === "run" && effect.program === "git" && !effect.remote)) return [];
+    const paths = await node()
+      .then(({ secretsEnteringGit }) => secretsEnteringGit(effect, effects))
+      .catch(() => undefined);
+    return paths?.map((path) => shortPath(path, project.policy.workspace));
+  };

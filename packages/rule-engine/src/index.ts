@@ -21,11 +21,13 @@ export {
   type Match,
   type Ruling,
   type TurnEvent,
+  workspaceAt,
 } from "./policy/decide.ts";
+export { suggestException } from "./policy/exception.ts";
 export { createLoader, type GivenSettings, type LoaderOptions } from "./policy/loader.ts";
 export type { Policy, Source } from "./policy/policy.ts";
 export { isReadRejected } from "./policy/read-rejected.ts";
-export type { Facts, LastAttempt } from "./rules/facts.ts";
+export type { AttemptOutcome, Facts, LastAttempt } from "./rules/facts.ts";
 export type {
   Action,
   Conditions,
@@ -39,5 +41,5 @@ export type {
 } from "./rules/rule.ts";
 export { consequenceOf, formatProblem, type Problem } from "./settings/problem.ts";
 export type { Sections } from "./settings/settings.ts";
-export { escapeRegex } from "./text.ts";
+export { escapeRegex, hash } from "./text.ts";
 export { type Environment, PROJECT_FILE, readBranch, type Workspace } from "./workspace/workspace.ts";

@@ -1,11 +1,9 @@
 import { attemptsIn, outcomeOf } from "../policy/attempts.ts";
 import type { Call, Decision, Ruling } from "../policy/decide.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Facts } from "../rules/facts.ts";
+import type { AttemptOutcome, Facts } from "../rules/facts.ts";
 import { changedPaths } from "../rules/paths.ts";
 import { isInProject } from "../workspace/places.ts";
-
-type Outcome = "passed" | "failed" | "hidden" | "running";
 
 /**
  * A session's history, worked out from its calls alone and kept in memory. Examples and past transcripts have no disk
@@ -13,10 +11,10 @@ type Outcome = "passed" | "failed" | "hidden" | "running";
  */
 export class ImaginedSession {
   readonly #policy: Policy;
-  /** Each change in order. An attempt remembers how long this list was. */
+  /** Each change in order. A pass remembers how long this list was. */
   readonly #changes: string[] = [];
   readonly #changed = new Set<string>();
-  readonly #attempts = new Map<string, { outcome: Outcome; changesBefore: number }>();
+  readonly #attempts = new Map<string, { outcome: AttemptOutcome; passedAt: number | undefined }>();
   readonly #fired = new Set<string>();
   #prompt = "";
   #changesBeforeTurn = 0;
@@ -31,9 +29,8 @@ export class ImaginedSession {
     changed: async () => [...this.#changed],
     hasFired: async (rule) => this.#fired.has(rule),
     lastAttempt: async (key) => {
-      const last = this.#attempts.get(key);
-      if (last?.outcome !== "passed") return { outcome: last?.outcome ?? "none" };
-      return { outcome: "passed", changedSince: async () => this.#changes.slice(last.changesBefore) };
+      const { outcome = "none", passedAt } = this.#attempts.get(key) ?? {};
+      return { outcome, changedSince: passedAt === undefined ? undefined : async () => this.#changes.slice(passedAt) };
     },
   };
 
@@ -56,16 +53,17 @@ export class ImaginedSession {
   }
 
   /** Notes a call that ran. */
-  async ran(call: Call, decision: Decision, outcome: Exclude<Outcome, "hidden"> = "passed"): Promise<void> {
+  async ran(call: Call, decision: Decision, end: "passed" | "failed" | "running"): Promise<void> {
     const inProject = (paths: readonly string[]) => paths.filter((path) => isInProject(path, decision.workspace));
     for (const path of inProject(changedPaths(decision.effects))) {
       this.#changes.push(path);
       this.#changed.add(path);
     }
     for (const attempt of await attemptsIn(decision, this.#policy, call.cwd)) {
-      const next = outcomeOf(attempt, outcome, this.#attempts.get(attempt.key)?.outcome === "passed");
-      const changesBefore = this.#changes.length - inProject(attempt.changedAfter).length;
-      if (next) this.#attempts.set(attempt.key, { outcome: next, changesBefore });
+      const outcome = outcomeOf(attempt, end);
+      const now = this.#changes.length - inProject(attempt.changedAfter).length;
+      const before = outcome === "failed" ? undefined : this.#attempts.get(attempt.key)?.passedAt;
+      this.#attempts.set(attempt.key, { outcome, passedAt: outcome === "passed" ? now : before });
     }
   }
 }

@@ -1,7 +1,8 @@
-import { FactReader } from "../rules/facts.ts";
+import type { RunEffect } from "../effects/effect.ts";
+import { type AttemptOutcome, FactReader } from "../rules/facts.ts";
 import { newBudget } from "../rules/find.ts";
 import { changedPaths } from "../rules/paths.ts";
-import { findRequired, requiredCalls } from "../rules/requirements.ts";
+import { effectsAfter, findRequired, type RequiredCall, requiredCalls } from "../rules/requirements.ts";
 import { listOf } from "../rules/rule.ts";
 import { type Decision, surroundings } from "./decide.ts";
 import type { Policy } from "./policy.ts";
@@ -18,6 +19,8 @@ export interface Attempt {
   readonly proven: boolean;
   /** Whether nothing runs after it, so that a failure of the call is taken for its own. */
   readonly isLast: boolean;
+  /** Whether a program that may write any file runs after it, other than one that is itself required. */
+  readonly isFollowedByProgram: boolean;
   /** The files that the call is known to change before it, and after it. */
   readonly changedBefore: readonly string[];
   readonly changedAfter: readonly string[];
@@ -25,47 +28,41 @@ export interface Attempt {
 
 /** The attempts that a decided call makes at meeting the policy's requirements. */
 export async function attemptsIn({ effects }: Decision, policy: Policy, cwd?: string): Promise<Attempt[]> {
-  const attempts = new Map<string, Attempt>();
+  const found: { call: RequiredCall; index: number; root: string }[] = [];
+  const shared = { on: "call" as const, effects, budget: newBudget(), facts: new FactReader({}, policy.files) };
   for (const { definition, folder: base } of policy.rules) {
     for (const call of listOf(definition.requires).flatMap((requirement) => requiredCalls(requirement, base))) {
-      const facts = new FactReader({}, policy.files);
-      const context = {
-        ...(await surroundings(policy, cwd)),
-        on: "call" as const,
-        effects,
-        budget: newBudget(),
-        facts,
-        base,
-      };
-      for (const { index, root } of await findRequired(call, context)) {
-        const key = `${call.key} ${root}`;
-        const effect = effects[index];
-        const run = effect?.kind === "read" ? effects[effect.run ?? -1] : effect;
-        const proven = run?.kind !== "run" || call.on === "read" || run.proven === true;
-        if (attempts.get(key)?.proven && !proven) continue;
-        const later = effects.slice(index + 1).filter((other) => !("run" in other && other.run === index));
-        attempts.set(key, {
-          key,
-          root,
-          expires: call.expires,
-          proven,
-          isLast: later.every((other) => other.kind !== "run" || (run?.kind === "run" && other.source === run.source)),
-          changedBefore: changedPaths(effects.slice(0, index)),
-          changedAfter: call.on === "bash" ? changedPaths(later) : [],
-        });
-      }
+      const context = { ...(await surroundings(policy, cwd)), ...shared, base };
+      for (const place of await findRequired(call, context)) found.push({ call, ...place });
     }
   }
-  return [...attempts.values()];
+
+  const sourceAt = (index: number) => (effects[index]?.kind === "run" ? effects[index].source : undefined);
+  const required = new Set(found.map(({ index }) => sourceAt(index)));
+  const isProven = ({ index }: { index: number }) => effects[index]?.kind !== "run" || effects[index].proven === true;
+  // Of several tries in one call, the last that is proven counts.
+  const best = new Map([...found, ...found.filter(isProven)].map((one) => [`${one.call.key} ${one.root}`, one]));
+  return [...best].map(([key, { call, index, root }]) => {
+    const later = call.on === "bash" ? effectsAfter(index, effects) : [];
+    // A wrapper and the command that it wraps have one source.
+    const runs = later.filter(
+      (effect): effect is RunEffect => effect.kind === "run" && effect.source !== sourceAt(index),
+    );
+    return {
+      key,
+      root,
+      expires: call.expires,
+      proven: isProven({ index }),
+      isLast: runs.length === 0,
+      isFollowedByProgram: runs.some((run) => "opaque" in run && !required.has(run.source)),
+      changedBefore: changedPaths(effects.slice(0, index)),
+      changedAfter: changedPaths(later),
+    };
+  });
 }
 
-/** What a call's end says about one of its attempts. It gives nothing when the pass before it should stand. */
-export function outcomeOf(
-  { proven, isLast }: Pick<Attempt, "proven" | "isLast">,
-  call: "passed" | "failed" | "running",
-  hadPassed: boolean,
-): "passed" | "failed" | "hidden" | "running" | undefined {
-  if (proven && (call === "passed" || (call === "failed" && isLast))) return call;
-  // In `npm test && git commit`, it may be the commit that failed.
-  return hadPassed ? undefined : proven ? call : "hidden";
+/** What a call's end says about one of its attempts. Only `failed` takes back an earlier pass. */
+export function outcomeOf({ proven, isLast }: Attempt, call: "passed" | "failed" | "running"): AttemptOutcome {
+  if (!proven) return "hidden";
+  return call === "failed" && !isLast ? "unclear" : call;
 }

@@ -98,6 +98,10 @@ export async function analyse(call: Call, policy: Policy, facts: Facts) {
   return { occasion, reader, analysis };
 }
 
+/** The project as seen from a folder, which may lie in a worktree that the agent has entered. */
+export const workspaceAt = async (cwd: string, policy: Policy): Promise<Workspace> =>
+  (await surroundings(policy, cwd)).workspace;
+
 export async function surroundings({ files, workspace }: Policy, folder = "") {
   const cwd = resolve(workspace.folder, folder);
   return {

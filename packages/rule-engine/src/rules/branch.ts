@@ -39,17 +39,16 @@ function switchedTo(effect: Effect | undefined, effects: readonly Effect[]): str
     const run = effects[at];
     if (!run || !(isGit(run, "switch") || isGit(run, "checkout"))) continue;
     if (effect?.kind === "run" && effect.cwd !== run.cwd) continue;
-    const created = run.argv.findIndex(
-      (word, index) => index > run.argv.indexOf(run.operands[0] ?? "") && NEW.test(word),
-    );
-    if (created > 0) return run.argv[created + 1];
+    const words = run.argv.slice(run.argv.indexOf(run.operands[0] ?? "")).flatMap((word) => word.split("="));
+    const flag = words.findIndex((word) => CREATES.test(word));
+    if (flag > 0) return words[flag + 1];
     // With `--`, which is also implied by a path, git restores files and stays on its branch.
     if (!run.flags.includes("--")) return run.argv.includes("-") ? "…" : run.operands[1];
   }
   return undefined;
 }
 
-const NEW = /^(?:-q?[bBcC]|--(?:force-)?create|--orphan)$/;
+const CREATES = /^(?:-q?[bBcC]|--(?:force-)?create|--orphan)$/;
 
 const isGit = (effect: Effect, subcommand: string): effect is RunEffect =>
   effect.kind === "run" && effect.program === "git" && effect.operands[0] === subcommand && !effect.remote;

@@ -32,10 +32,17 @@ export interface Facts {
   readonly hasFired?: Fact<string, boolean>;
 }
 
-/** `hidden` is a run whose exit status the rest of its call did not pass on, as in `npm test | tail`. */
-export type LastAttempt =
-  | { readonly outcome: "none" | "failed" | "hidden" | "running" }
-  | { readonly outcome: "passed"; readonly changedSince: () => Answer<readonly string[]> };
+/**
+ * - `hidden`: the rest of the call did not pass its exit status on, as in `npm test | tail`
+ * - `unclear`: the call failed, and a later part of it may be why, as in `npm test && git commit`
+ */
+export type AttemptOutcome = "none" | "passed" | "failed" | "hidden" | "unclear" | "running";
+
+export interface LastAttempt {
+  readonly outcome: AttemptOutcome;
+  /** The files that have changed since it last passed. Absent if it never has, or has failed since. */
+  readonly changedSince?: (() => Answer<readonly string[]>) | undefined;
+}
 
 type Answer<Value> = Promise<Value | undefined>;
 type Fact<Argument, Value> = (argument: Argument) => Answer<Value>;

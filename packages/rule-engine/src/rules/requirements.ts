@@ -80,31 +80,35 @@ async function whyDue(call: RequiredCall, requirement: Requirement, subject: Sub
   const succeeded = succeededBefore(subject.run ?? effects[subject.file?.run ?? -1], effects);
   const proof = earlier.findLast(({ index }) => succeeded.has(index));
   if (proof) {
-    const between = effects.slice(proof.index, at).filter((effect) => !("run" in effect && effect.run === proof.index));
+    const between = effectsAfter(proof.index, effects.slice(0, at));
     const stale = staleBy(changedPaths(between), "runs before this call changes");
     return stale && `${stale}.`;
   }
 
   const last = await facts.get("lastAttempt", `${call.key} ${workspace.root}`);
-  const changes = last?.outcome === "passed" && (call.expires ? await last.changedSince() : []);
+  const changes = last?.changedSince && (call.expires ? await last.changedSince() : []);
   const stale =
     changes && staleBy([...new Set([...changes, ...changedPaths(effects.slice(0, at))])], "last passed before");
   if (changes && !stale) return undefined;
   if (earlier.length > 0 && call.on === "bash") return `This call would go on even if ${name} failed. ${HOW_TO_RUN}`;
-  if (stale) return `${stale} changed.`;
-  if (call.on !== "bash" && last?.outcome !== "passed") return `${name} has not been ${PAST[call.on]} in this session.`;
+  if (last?.outcome === "passed" && stale) return `${stale} changed.`;
+  if (last?.outcome === "none") return `${name} has not ${PAST[call.on] ?? "run"} in this session.`;
   return `${name} ${last ? OUTCOMES[last.outcome] : "is not known to have passed."}`;
 }
 
 const HOW_TO_RUN = "Run it by itself or before &&, with no pipe, || or ; after it.";
-const PAST: Partial<Record<Trigger, string>> = { read: "read", tool: "called" };
+const PAST: Partial<Record<Trigger, string>> = { read: "been read", tool: "been called" };
 const OUTCOMES = {
-  none: "has not run in this session.",
+  unclear: "last ran in a call that failed. Run it by itself.",
   failed: "failed when it last ran.",
   hidden: `last ran in a way that hides a failure. ${HOW_TO_RUN}`,
   running: "has not been seen to end yet. Wait for it, or run it in the foreground.",
   passed: "passed, but what has changed since cannot be told.",
 };
+
+/** What follows the run at this index, less what that run does itself. */
+export const effectsAfter = (index: number, effects: readonly Effect[]): Effect[] =>
+  effects.slice(index + 1).filter((effect) => !("run" in effect && effect.run === index));
 
 /** The indexes of all the runs that have succeeded whenever this one starts. */
 function succeededBefore(effect: Effect | undefined, effects: readonly Effect[]): Set<number> {

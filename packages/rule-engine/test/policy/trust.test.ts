@@ -1,6 +1,6 @@
-import { expect, it } from "vitest";
-import { decide } from "../../src/index.ts";
-import { bash, fired, PROJECT_FILE, policyWith, rule, USER_FILE } from "../support.ts";
+import { describe, expect, it } from "vitest";
+import { decide, isReadRejected, suggestException } from "../../src/index.ts";
+import { APP, bash, fired, PROJECT_FILE, policyWith, rule, USER_FILE } from "../support.ts";
 
 const RESET = "git reset --hard";
 const DESTROY = "terraform destroy";
@@ -41,4 +41,53 @@ it("gives each file's sections with its scope", async () => {
 it("keeps the built-in rules and the other file when one file does not parse", async () => {
   const policy = await policyWith('{ "disable": ["git"', { user: rule({ command: "git" }) });
   expect(await fired(RESET, policy)).toEqual(["mine", "git/hard-reset"]);
+});
+
+describe("except", () => {
+  const except = { "secrets/env-file": { path: ".env.development" } };
+  const READ = "cat .env.development";
+
+  it.each([
+    [{}, { except }, false],
+    [{ except }, {}, false],
+    [{}, { except: { Secrets: [{ Path: ".env.development" }] } }, false],
+    [{ enable: "secrets" }, { except }, true],
+    [{ enable: "secrets", except }, {}, false],
+  ])("with the user's %j and the project's %j, the rule fires: %s", async (user, project, fires) => {
+    const policy = await policyWith(project, { user });
+    expect(await fired(READ, policy)).toHaveLength(fires ? 1 : 0);
+    expect(await fired(`${READ} .env`, policy)).toEqual(["secrets/env-file"]);
+    expect(await isReadRejected(".env.development", policy)).toBe(true);
+  });
+
+  it("starts a nested file's paths from its folder", async () => {
+    const tree = { [`${APP}/api/.reflex/reflex.json`]: JSON.stringify({ except: { secrets: { path: "./.env" } } }) };
+    expect(await fired("cat .env", await policyWith({}, { tree, folder: `${APP}/api` }))).toEqual([]);
+  });
+
+  it("names a misspelt rule, and keeps the other exceptions", async () => {
+    const policy = await policyWith({ except: { "git/force-psh": { args: "a" }, git: {}, ...except } });
+    expect(policy.problems).toMatchObject([{ suggestion: "git/force-push" }, { cause: "There is no condition here." }]);
+    expect(await fired(`${READ}; git push -f`, policy)).toEqual(["git/force-push"]);
+  });
+
+  it.each([
+    ["cat api/.env", "cat .env"],
+    ["cat ~/.netrc", "cat .netrc"],
+    ["git push -f origin fix", "git push -f origin main"],
+  ])("is suggested for %s, in a form that does not excuse %s", async (command, other) => {
+    const policy = await policyWith();
+    const { file, exception } = suggestException((await decide(bash(command), policy)).matches[0], policy);
+    const excepted = await policyWith(`{ ${exception} }`);
+    expect([file, await fired(command, excepted)]).toEqual([PROJECT_FILE, []]);
+    expect(await fired(other, excepted)).toHaveLength(1);
+  });
+});
+
+it("sees what a mapped tool does, by the user's mapping and the project's", async () => {
+  const policy = await policyWith(
+    { tools: { mine: { bash: "other" } } },
+    { user: { tools: { mine: { bash: "script" } } } },
+  );
+  expect(await fired({ tool: "mine", input: { script: "git push -f" } }, policy)).toEqual(["git/force-push"]);
 });

@@ -1,0 +1,100 @@
+import { expect, test } from "vitest";
+import { currentSession, unmetRules } from "../../src/index.ts";
+import { rule, stateOf } from "../support.ts";
+import { createSession } from "./support.ts";
+
+const tested = rule("tested", { command: "git commit", requires: { command: "npm test" } });
+
+async function start(options?) {
+  const session = createSession([tested], options);
+  await session.prompt();
+  return { ...session, commit: async () => (await session.bash("git commit -m x")).model };
+}
+
+test.each([{ git: true }, { git: false }])("a pass counts until anyone changes a file: %j", async (options) => {
+  const { bash, commit, edit, write } = await start(options);
+  expect(await commit()).toContain("`npm test` has not run in this session.\nSee to that first");
+  await edit("src/a.ts");
+  await bash("npm test");
+  expect(await commit()).toBe("");
+
+  await write({ "src/by-user.ts": "1" });
+  expect(await commit()).toContain("`npm test` last passed before src/by-user.ts changed.");
+  await bash("npm test");
+  await bash("node generate.js", { writes: { "src/a.ts": "generated" } });
+  expect(await commit()).toContain("last passed before src/a.ts changed.");
+});
+
+test("a commit, an ignored file and an undone edit are no change, but a checkout is", async () => {
+  const { sandbox, bash, commit, edit, write } = await start({ files: { ".gitignore": "dist" } });
+  await edit("src/a.ts", "new");
+  await bash("npm test");
+  sandbox.git("commit", "-qam", "Change");
+  await write({ "dist/a.js": "", "src/a.ts": "other" });
+  await write({ "src/a.ts": "new" });
+  expect(await commit()).toBe("");
+  sandbox.git("checkout", "-q", "HEAD~1");
+  expect(await commit()).toContain("src/a.ts changed");
+});
+
+test("only a known success counts", async () => {
+  const { bash, commit, edit } = await start();
+  await bash("npm test", { fails: true });
+  expect(await commit()).toContain("failed when it last ran");
+  await bash("npm test && grep x a", { response: { returnCodeInterpretation: "No matches found" } });
+  expect(await commit()).toContain("last ran in a call that failed");
+  await bash("npm test");
+  await edit("src/a.ts");
+  await bash("npm test | tail");
+  expect(await commit()).toContain("hides a failure. Run it by itself or before &&");
+});
+
+test("what the command writes itself does not count, and what is written beside or after it does", async () => {
+  const { bash, commit, edit } = await start();
+  await bash("npm test && git status", { writes: { "src/a.ts": "formatted" } });
+  expect(await commit()).toBe("");
+  await bash("npm test", { during: () => edit("src/b.ts", "b", { agent_id: "helper" }) });
+  expect(await commit()).toContain("src/b.ts changed");
+});
+
+test("a background run counts when it has ended well, as of its start", async () => {
+  const { bash, commit, edit, prompt } = await start();
+  const launch = (task) => bash("npm test", { response: { backgroundTaskId: task } });
+  const end = (task, status) => prompt(`<task-notification><task-id>${task}</task-id><status>${status}</status>`);
+  await launch("a");
+  expect(await commit()).toContain("has not been seen to end");
+  await end("a", "failed");
+  expect(await commit()).toContain("failed when it last ran");
+  await launch("b");
+  await edit("src/a.ts");
+  await end("b", "completed");
+  expect(await commit()).toContain("src/a.ts changed");
+  await launch("c");
+  await end("c", "completed");
+  expect(await commit()).toBe("");
+});
+
+test("a run that never ended is not credited to a later call with its id", async () => {
+  const { bash, commit } = await start();
+  await bash("npm test", { tool_use_id: "call_0", during: () => Promise.reject() }).catch(() => {});
+  await bash("npm run build", { tool_use_id: "call_0" });
+  expect(await commit()).toContain("has not run");
+});
+
+test("a command line is told what is unmet in the latest session", async () => {
+  const { sandbox, bash, edit } = await start();
+  const unmet = async () =>
+    unmetRules(await currentSession((await stateOf(sandbox)).project, () => import("../../src/node.ts")));
+  await bash("npm test");
+  expect(await unmet()).toEqual([]);
+  await edit("src/a.ts");
+  expect(await unmet()).toEqual([{ rule: "tested", unmet: ["`npm test` last passed before src/a.ts changed."] }]);
+});
+
+test("when git fails, the requirement is unmet and the user hears why", async () => {
+  const { bash, write } = await start();
+  await bash("npm test");
+  await write({ ".git/index": "damaged" });
+  const { decision, user } = await bash("git commit -m x");
+  expect([decision, user]).toEqual(["deny", expect.stringContaining("could not be compared")]);
+});

@@ -54,6 +54,8 @@ export interface RunEffect {
   readonly after?: readonly number[];
   /** Set when the call can only succeed if this run does. `npm test | tail` and `npm test || true` do not prove that. */
   readonly proven?: true;
+  /** Set when it may change files that no effect names, as `make` and `node build.js` may. */
+  readonly opaque?: true;
   /** What a git command throws away. */
   readonly discards?: GitDiscard;
 }

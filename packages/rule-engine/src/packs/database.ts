@@ -1,49 +1,138 @@
 import type { Pack } from "../rules/rule.ts";
 
-const SQL_CLIENTS =
-  "{psql,pgcli,mysql,mariadb,mycli,sqlite3,duckdb,sqlcmd,sqlplus,cqlsh,clickhouse*,cockroach,snowsql,bq}";
+const SQL_CLIENTS = [
+  "{psql,pgcli,mysql,mariadb,mycli,sqlite3,litecli,duckdb,usql,sqlcmd,Invoke-Sqlcmd,sqlplus,cqlsh,clickhouse*,cockroach,snowsql,bq}",
+  "{prisma,supabase,turso} db {execute,query,shell}",
+  "wrangler d1 execute",
+  "heroku pg:psql",
+  "manage.py dbshell",
+];
 /** Up to the start of a statement: past whole strings and comments, so that words inside those do not count. */
 const CODE = String.raw`(?i)\A(?:[^']|'[^']*'|-- [^\n]*\n)*?(?<!-- [^\n]*)(?:(?<![\w.])|(?<=-[ec]))`;
+const DROP = String.raw`drop\s+(?:table|database|schema|keyspace|column|owned)\b`;
+const EMPTY = String.raw`(?:truncate\s+[^\s(]|(?:delete\s+from|(?<!do |on |for )update\s+\S+\s+set)\b(?![^;]*\b(?:where|limit)\b))`;
+
+const harmless = [
+  { flags: ["--help", "--dry-run", "--pretend"] },
+  // A database that tests make and drop all day.
+  { env: "{RAILS,MIX}_ENV=test" },
+  { args: ["RAILS_ENV=test", "{*_test,test_*,*-test}"] },
+  { flags: "{-d,-D,--database}=*_test" },
+  { command: "{sqlite3,duckdb}", args: [":memory:", "/tmp/**"] },
+];
 
 export const database: Pack = {
   name: "database",
-  description: "Asks before a database or table is dropped or emptied.",
-  onByDefault: false,
+  description: "Asks before a database or table is dropped, emptied or reset.",
+  onByDefault: true,
   rules: [
     {
       name: "database/drop",
       on: "bash",
       any: [
-        { command: SQL_CLIENTS, content: String.raw`${CODE}drop\s+(?:table|database|schema|keyspace|column|owned)\b` },
+        { command: SQL_CLIENTS, content: CODE + DROP },
         { command: "{mongo,mongosh}", content: String.raw`\.drop(?:Database)?\s*\(` },
+        { command: "curl -X=DELETE", content: String.raw`:9200/[^/\s]+/?(?!\S)` },
         {
-          command: ["dropdb", "{mysqladmin,mariadb-admin} drop", "prisma migrate reset", "supabase db reset --linked"],
+          command: [
+            "{dropdb,pg_dropcluster}",
+            "{mysqladmin,mariadb-admin} drop",
+            "pg_restore --clean",
+            "mongorestore --drop",
+            "kafka-topics* --delete",
+          ],
         },
-        { command: "{rails,rake}", args: "db:{drop,reset,purge}*" },
       ],
-      unless: { flags: "--help" },
+      unless: harmless,
       action: "ask",
-      message:
-        "This drops data for good. Take a backup first, as in `pg_dump -f backup.sql app`, and let the user confirm.",
+      message: "This drops data for good. Take a backup first, as in `pg_dump -f backup.sql app`.",
       examples: { match: ["psql -c 'DROP TABLE users'", "dropdb app"], skip: [`psql -c "SELECT 'drop table'"`] },
     },
     {
       name: "database/truncate",
       on: "bash",
       any: [
-        {
-          command: SQL_CLIENTS,
-          content: String.raw`${CODE}(?:truncate\s+[^\s(]|delete\s+from\b(?![^;]*\b(?:where|limit)\b))`,
-        },
+        { command: SQL_CLIENTS, content: CODE + EMPTY },
         { command: "{mongo,mongosh}", content: String.raw`\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\})?\s*\)` },
         { command: "{redis,valkey}-cli", content: String.raw`(?i)(?<!\S)flush(?:all|db)\b` },
+        {
+          command: ["rails {runner,r}", "artisan tinker", "manage.py shell"],
+          content: String.raw`\b[A-Z]\w*(?:\.(?:delete|destroy)_all|::truncate|\.objects\.all\(\)\.delete)\b`,
+        },
       ],
+      unless: harmless,
       action: "ask",
       message:
-        "This empties a table or a whole store. Delete just the rows that are meant, as in `psql -c 'DELETE FROM jobs WHERE id = 7'`.",
+        "This empties or overwrites a whole table or store. Name the rows that are meant, as in `psql -c 'DELETE FROM jobs WHERE id = 7'`.",
       examples: {
         match: ["echo 'truncate users;' | mysql app", "redis-cli FLUSHALL"],
         skip: ["mysql -e 'SELECT TRUNCATE(1.5, 0)'"],
+      },
+    },
+    {
+      name: "database/reset",
+      on: "bash",
+      any: [
+        {
+          command: [
+            "{prisma,supabase} {migrate,db} reset",
+            "{manage.py,django,django-admin} {flush,reset_db,reset_schema}",
+            "{manage.py,django-admin} migrate * zero",
+            "alembic downgrade base",
+            "flask db downgrade base",
+            "{artisan,sail} {migrate:fresh,migrate:refresh,migrate:reset,db:wipe}",
+            "sail artisan {migrate:fresh,migrate:refresh,migrate:reset,db:wipe}",
+            "{console,symfony} {doctrine:database:drop,doctrine:schema:drop,d:d:d}",
+            "{sequelize,sequelize-cli} {db:drop,db:migrate:undo:all}",
+            "{typeorm*,mikro-orm} {schema:drop,schema:fresh,migration:fresh}",
+            "knex migrate:rollback --all",
+            "dotnet ef database drop",
+            "dotnet ef database update 0",
+            "mix ecto.{drop,reset}",
+            "{diesel,sqlx} {database,db} {drop,reset}",
+            "{dbmate,migrate} drop",
+            "migrate down -all",
+            "wp db {drop,reset,clean}",
+            "atlas schema clean",
+            "flyway clean",
+            "liquibase {drop-all,dropAll}",
+          ],
+        },
+        { command: "prisma db push", flags: ["--force-reset", "--accept-data-loss"] },
+        { command: "drizzle-kit push*", flags: "--force" },
+        {
+          command: "prisma migrate diff",
+          flags: "--shadow-database-url",
+          unless: { flags: "--shadow-database-url=**shadow**" },
+        },
+        { command: "goose", args: "reset" },
+        { command: "{console,symfony} doctrine:fixtures:load", unless: { flags: "--append" } },
+        {
+          command: "{rails,rake}",
+          args: "db:{drop,reset,purge,setup,truncate_all,migrate:reset,seed:replant,schema:load,structure:load}{,:*}",
+        },
+        // What a script runs is not known, but these names have one meaning.
+        { command: "{npm,pnpm,yarn,bun} run {db:reset,db:drop,db:fresh,db:wipe,migrate:reset,migrate:fresh}" },
+      ],
+      unless: harmless,
+      action: "ask",
+      message:
+        "This erases the data in the database. Applying new migrations keeps it, as `prisma migrate deploy` does.",
+      examples: {
+        match: ["npx prisma migrate reset", "php artisan migrate:fresh"],
+        skip: ["rails db:migrate", "RAILS_ENV=test rails db:reset"],
+      },
+    },
+    {
+      name: "database/sql-tool",
+      on: "tool",
+      pattern: "mcp__.*__(?:.*_)?(?:sql|query|migration)(?:_.*)?",
+      content: String.raw`(?i)(?:^|[;\n])\s*(?:(?:alter\s+table\s+\S+\s+)?${DROP}|${EMPTY})`,
+      action: "ask",
+      message: "This drops or empties a table. Take a backup first, as in `pg_dump -f backup.sql app`.",
+      examples: {
+        match: [{ tool: "mcp__db__execute_sql", input: { query: "DROP TABLE users" } }],
+        skip: [{ tool: "mcp__db__execute_sql", input: { query: "SELECT 1" } }],
       },
     },
   ],

@@ -1,9 +1,26 @@
 import { UNKNOWN } from "../effects/placeholders.ts";
+import { send } from "./network.ts";
 import type { Act, Program, Programs } from "./program.ts";
 import { packageRunner, remoteWrapper, runsPackageProgram, under, wrapper } from "./wrappers.ts";
 
 /** Hands its input on without printing it. */
 const takesInput: Act = () => `${UNKNOWN}\n`;
+
+const sendsBody: Act = (proc) => {
+  proc.recorder.show(proc.args.all("--body").join(), true);
+  return send(proc, proc.args.all("--body-file"));
+};
+
+/** Copies between this machine and a bucket. */
+const uploads: Act = (proc) => {
+  const { rest } = proc.args;
+  return rest.at(-1)?.includes("://")
+    ? send(
+        proc,
+        rest.slice(0, -1).filter((word) => !word.includes("://")),
+      )
+    : undefined;
+};
 
 const CONTAINER_OPTIONS =
   "e|env= env-file= u|user= w|workdir= v|volume= p|publish= l|label= m|memory= h|hostname= name= network|net= mount= entrypoint= platform= add-host= cpus= restart= pull= gpus= index= cap-add= device= shm-size=";
@@ -29,20 +46,30 @@ export const CLIENTS: Programs = {
       "n|namespace= context= kubeconfig= cluster= user= s|server= l|selector= f|filename= o|output= c|container= A|all-namespaces dry-run?",
     subcommands: { "exec run debug": remoteWrapper("image="), "apply create replace": { act: takesInput } },
   },
+  "rclone borg restic": { options: "n|dry-run" },
   helm: { options: "n|namespace= kube-context= kubeconfig= f|values= set= dry-run?" },
   "terraform tofu terragrunt": { options: "chdir= var= var-file= target= out= state=", style: "go" },
   pulumi: { options: "s|stack= C|cwd= y|yes" },
-  aws: { options: "profile= region= output= endpoint-url= query= recursive dryrun" },
-  "gcloud gsutil": { options: "project= account= configuration= zone= region= format= q|quiet" },
+  aws: {
+    options:
+      "profile= region= output= endpoint-url= query= recursive dryrun exclude= include= acl= sse= storage-class=",
+    subcommands: { s3: under("cp mv sync", { act: uploads }) },
+  },
+  "gcloud gsutil": {
+    options: "project= account= configuration= zone= region= format= q|quiet m",
+    subcommands: { "cp mv rsync": { act: uploads }, storage: under("cp mv rsync", { act: uploads }) },
+  },
   az: { options: "g|resource-group= n|name= subscription= o|output= y|yes" },
   gh: {
-    options: "R|repo= t|title= b|body= F|body-file= X|method= H|header= q|jq=",
+    options: "R|repo= t|title= b|body= F|body-file= X|method= H|header= q|jq= f|raw-field= visibility=",
     subcommands: {
       "secret variable auth": { act: takesInput },
-      gist: under("create", { options: "d|desc= f|filename=", act: (proc) => proc.read(proc.args.rest) }),
+      gist: under("create", { options: "d|desc= f|filename=", act: (proc) => send(proc, proc.args.rest) }),
+      "issue pr release": { act: sendsBody },
     },
   },
   "fly flyctl vercel wrangler": { act: takesInput },
+  pg_restore: { options: "c|clean d|dbname= h|host= p|port= U|username=" },
   "psql pgcli": { options: "c|command= d|dbname= h|host= p|port= U|username= f|file= v|set= o|output=" },
   "mysql mariadb mysqladmin": { options: "e|execute= u|user= h|host= P|port= D|database= p|password?" },
   "mongo mongosh": { options: "eval= host= port= u|username= p|password=" },

@@ -93,6 +93,7 @@ function scan(source: string, language: Language, proc: Process): string {
       output += act(proc, { path, others, language, name, input: output, code: site.args().join() }) ?? "";
     }
   }
+  proc.isWrapper = false;
   return derivedFrom(output);
 }
 

@@ -2,7 +2,7 @@ import { plus } from "../effects/flow.ts";
 import { derivedFrom, display, GAP, UNKNOWN, withoutNotes } from "../effects/placeholders.ts";
 import { Arguments } from "./arguments.ts";
 import { Process } from "./process.ts";
-import { isReadOnly } from "./read-only.ts";
+import { isModelled, isReadOnly } from "./read-only.ts";
 import type { Shell, Stdin } from "./shell.ts";
 import { usualSpelling } from "./synonyms.ts";
 import { programNamed } from "./table.ts";
@@ -32,7 +32,10 @@ export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): str
   if (args.program.act && !args.program.forwardsStatus) flow.outcome = { ok: known, failed: known };
   flow.outcome = { ...flow.outcome, ok: plus(flow.outcome.ok, index) };
   recorder.run = outer;
-  recorder.mayWrite ||= !isReadOnly(proc);
+  if (!isReadOnly(proc)) {
+    recorder.mayWrite = true;
+    if (!proc.isWrapper && !isModelled(proc)) effect.opaque = true;
+  }
 
   // Only now are those known that other words imply.
   const scriptFlags = proc.scriptArgv ? new Arguments(proc.scriptArgv, {}).flags : [];

@@ -52,6 +52,7 @@ export const NETWORK: Programs = {
     act(proc) {
       const command = proc.args.rest.slice(1).join(" ");
       const text = command || proc.takeScript(undefined);
+      send(proc, ["-"]);
       proc.leave("host");
       return proc.script(text);
     },
@@ -59,7 +60,7 @@ export const NETWORK: Programs = {
   sshpass: wrapper("p= f="),
 };
 
-function send(proc: Process, files: readonly string[]): undefined {
+export function send(proc: Process, files: readonly string[]): undefined {
   if (files.length > 0) proc.recorder.show(proc.read(files), true);
 }
 

@@ -5,7 +5,7 @@ import { display, GAP, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
 import type { Access, Recorder } from "../effects/recorder.ts";
 import { narrowed } from "../effects/wildcards.ts";
 import type { FileStat } from "../files.ts";
-import { normalize } from "../paths/path.ts";
+import { basename, normalize } from "../paths/path.ts";
 import { Arguments } from "./arguments.ts";
 import { invoke } from "./invoke.ts";
 import type { Shell, Stdin } from "./shell.ts";
@@ -33,6 +33,8 @@ export class Process {
   remote: Remote | undefined;
   /** The words of a script that it runs. Their flags count as its own too. */
   scriptArgv: readonly string[] | undefined;
+  /** Whether it has handed its work to another program. */
+  isWrapper = false;
   readonly effect: Draft<RunEffect>;
 
   constructor(name: string, argv: readonly string[], shell: Shell, stdin: Stdin) {
@@ -103,6 +105,7 @@ export class Process {
     const child = this.#child();
     const start = argv.findIndex((word) => !/^\w+=/.test(word));
     if (start < 0) return "";
+    this.isWrapper = true;
     for (const word of argv.slice(0, start)) {
       const [name = "", value] = word.split(/=(.*)/s);
       child.set(name, value);
@@ -140,16 +143,22 @@ export class Process {
     const isFile = path !== undefined && path !== "-" && path !== "/dev/stdin";
     const text = isFile ? this.recorder.writtenTo(path, this) : this.stdin;
     if (!isFile) this.stdin = undefined;
-    if (text === undefined) this.recorder.mayWrite = true;
+    if (text === undefined) {
+      this.recorder.mayWrite = true;
+      this.effect.opaque = true;
+    }
     return text ?? "";
   }
 
   /** The same for an interpreter's first operand. A file whose text is not known counts as a program that it starts. */
   takeProgram(): string {
     const { rest } = this.args;
+    const [file = ""] = rest;
     const text = this.takeScript(rest[0]);
     this.scriptArgv = rest;
-    if (text === "" && /\.[a-z]+$/.test(rest[0] ?? "")) this.run(rest);
+    // `php artisan` names a file too, but `bun install` does not.
+    const isFile = this.name === "bun" ? /\.[a-z]+$/.test(file) : /\w$/.test(file) && !programNamed(basename(file));
+    if (text === "" && isFile) this.run(rest);
     return text;
   }
 

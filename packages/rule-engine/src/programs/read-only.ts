@@ -17,6 +17,14 @@ const WRITES = new Map([
   ["awk", /print[^;}]*[>|]|getline|(?:^| )-f/],
 ]);
 
+/** Programs whose entries record each file that they change, and git's commands that leave the checkout alone. */
+const MODELLED =
+  /^(?:rm|rmdir|unlink|cp|mv|ln|mkdir|mktemp|touch|chmod|tee|truncate|patch|apply_patch|curl|git (?:add|commit|push|fetch|tag|config))$/;
+
+/** Whether a run that may write has all its writes recorded. */
+export const isModelled = ({ name, args }: Process): boolean =>
+  MODELLED.test(name === "git" ? `git ${args.operands[0]}` : name);
+
 /** Whether a run is sure to change no file beyond its recorded effects. */
 export function isReadOnly({ name, argv, args }: Process): boolean {
   // A script of the project's own may have the name of a familiar program.

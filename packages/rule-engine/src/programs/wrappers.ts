@@ -50,7 +50,7 @@ export const packageRunner = (options: string): Program => ({
 
 /** Well-known programs that package managers run by their bare name. Any other name may be a script's. */
 const PACKAGE_PROGRAMS =
-  "rimraf del-cli shx cross-env dotenv node tsx tsc jest vitest playwright eslint prettier biome vite next turbo nx prisma drizzle-kit knex supabase wrangler vercel cdk serverless lerna changeset vsce".split(
+  "rimraf del-cli shx cross-env dotenv node tsx tsc jest vitest playwright eslint prettier biome vite next turbo nx prisma drizzle-kit knex sequelize sequelize-cli typeorm mikro-orm firebase sst supabase wrangler vercel cdk serverless lerna changeset vsce".split(
     " ",
   );
 

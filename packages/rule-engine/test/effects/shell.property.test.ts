@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { effectsOf } from "../../src/tools/effects-of.ts";
-import { analyse, files, isHeld, workspace } from "./support.ts";
+import { analyse, files, isStopped, workspace } from "./support.ts";
 
-const held = (command: string) => isHeld({ tool: "Bash", input: { command } });
+const held = (command: string) => isStopped({ tool: "Bash", input: { command } });
 
 const single = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 const double = (text: string) => `"${text.replace(/["$`\\]/g, "\\$&")}"`;

@@ -28,10 +28,11 @@ export const files = memoryFiles({
 
 const loadPolicy = createLoader({ files, folder: workspace.cwd, env: { HOME: workspace.home } });
 
-/** Whether the default rules hold a call. */
-export async function isHeld(call: { tool: string; input: unknown }) {
-  return (await decide(call, await loadPolicy())).action !== undefined;
-}
+export const decisionOn = async (call: { tool: string; input: unknown }) => decide(call, await loadPolicy());
+
+/** Whether the default rules keep a call from running at once. */
+export const isStopped = async (call: { tool: string; input: unknown }) =>
+  (await decisionOn(call)).action !== undefined;
 
 export const analyse = (command: string, options = {}) =>
   effectsOf({ tool: "Bash", input: { command } }, workspace, files, options);

@@ -1,74 +1,84 @@
-// What the plugin adds to a tool call and to the start of the real Claude Code, beside cc-safety-net.
-// `--quick` leaves out the session of 5,000 calls, which takes some minutes.
+// What the plugins add to a tool call and to the start of the real Claude Code, beside cc-safety-net.
+// `--long` also times 1,000 rules and a session of 5,000 calls, which takes some minutes more.
 import { parseArgs } from "node:util";
 import { startClaude } from "@reflexkit/hook-sdk/testing";
 import { interleave, printTable, round } from "../../../bench/measure.ts";
 import { manyRules, type Setup, setups, toOptions } from "./setups.ts";
 import { openHost, type SteppedHost } from "./stepped-host.ts";
 
-const { quick, rounds } = parseArgs({
-  options: { quick: { type: "boolean" }, rounds: { type: "string", default: "31" } },
+const { long, rounds } = parseArgs({
+  options: { long: { type: "boolean" }, rounds: { type: "string", default: "21" } },
 }).values;
 
-const { bare, idle, idleNode, lookUp, peer, plugin } = setups;
+const { bare, idleProcess, idleNode, idleMod, peer, plugin } = setups;
 const modsOff = { mode: "mods-off" } as const;
 const managed = { mode: "managed" } as const;
 
 const usual = await compare({
   bare,
-  idle,
-  lookUp,
+  idleProcess,
   idleNode,
+  idleMod,
   peer,
   plugin,
-  large: { ...plugin, rules: manyRules },
   managedBare: { ...bare, ...managed },
   managed: { ...plugin, ...managed },
   offBare: { ...bare, ...modsOff },
   off: { ...plugin, ...modsOff },
-  offLarge: { ...plugin, ...modsOff, rules: manyRules },
 });
 const rows = usual.flatMap(({ tool, ms }) => {
-  const [ofPeer, ofPlugin, ofCommand] = [ms.peer - ms.bare, ms.plugin - ms.bare, ms.off - ms.offBare];
+  const [ofPeer, ofProcess, isRead] = [ms.peer - ms.bare, ms.idleProcess - ms.bare, tool === "Read"];
   return [
     row(tool, "cc-safety-net", ofPeer),
-    row(tool, "floor: an idle mod and shell hook", ms.idle - ms.bare, [ofPeer, "cc-safety-net"]),
-    row(tool, "floor: the same, with the file lookups", ms.lookUp - ms.bare, [ofPeer, "cc-safety-net"]),
-    row(tool, "floor: an idle Node hook", ms.idleNode - ms.bare, [ofPeer, "cc-safety-net"]),
-    row(tool, "reflex", ofPlugin, [ofPeer, "cc-safety-net", 0.1]),
-    row(tool, "reflex, managed", ms.managed - ms.managedBare, [ofPeer, "cc-safety-net", 0.1]),
-    row(tool, "reflex, mods off", ofCommand, [ofPeer, "cc-safety-net", 0.75]),
-    row(tool, "reflex, 1,000 rules", ms.large - ms.bare, [ofPlugin, "reflex", 1.5]),
-    row(tool, "reflex, mods off, 1,000 rules", ms.offLarge - ms.offBare, [ofCommand, "mods off", 1.5]),
+    row(tool, "reflex", ms.plugin - ms.bare, [ofPeer, "cc-safety-net", 0.08]),
+    row(tool, "reflex, managed", ms.managed - ms.managedBare, [ofPeer, "cc-safety-net", 0.08]),
+    ...(isRead ? [row(tool, "reflex", ms.plugin - ms.bare, [ofProcess, "/bin/true", 1])] : []),
+    row(tool, "reflex, mods off", ms.off - ms.offBare, [ofPeer, "cc-safety-net", isRead ? 0.75 : undefined]),
+    row(tool, "floor: a mod that does nothing", ms.idleMod - ms.bare, [ofPeer, "cc-safety-net"]),
+    row(tool, "floor: a hook that runs /bin/true", ofProcess, [ofPeer, "cc-safety-net"]),
+    row(tool, "floor: a Node hook that does nothing", ms.idleNode - ms.bare, [ofPeer, "cc-safety-net"]),
   ];
 });
-if (!quick) {
-  const aged = { earlierCalls: 5000 };
+if (long) {
+  const [aged, rules] = [{ earlierCalls: 5000 }, { rules: manyRules }];
   for (const { tool, ms } of await compare({
     bare,
     plugin,
+    large: { ...plugin, ...rules },
     oldBare: { ...bare, ...aged },
     old: { ...plugin, ...aged },
+    offBare: { ...bare, ...modsOff },
+    off: { ...plugin, ...modsOff },
+    offLarge: { ...plugin, ...modsOff, ...rules },
   })) {
-    rows.push(row(tool, "reflex, after 5,000 calls", ms.old - ms.oldBare, [ms.plugin - ms.bare, "reflex", 1.5]));
+    rows.push(
+      row(tool, "reflex, 1,000 rules", ms.large - ms.bare, [ms.plugin - ms.bare, "reflex", 1.5]),
+      row(tool, "reflex, after 5,000 calls", ms.old - ms.oldBare, [ms.plugin - ms.bare, "reflex", 1.5]),
+      row(tool, "reflex, mods off, 1,000 rules", ms.offLarge - ms.offBare, [ms.off - ms.offBare, "mods off", 1.5]),
+    );
   }
 }
 printTable("Added to one tool call", rows);
 
-const starts = { bare: starter(bare), idle: starter(idle), plugin: starter(plugin) };
+// With the folder of another version's plugin in this variable, its start is timed in the same run.
+const other = process.env.REFLEX_COMPARE_DIR;
+const starters = Object.entries({
+  bare,
+  "An idle mod": idleMod,
+  reflex: plugin,
+  ...(other && { Other: { plugins: [other] } }),
+});
 const startRows = [];
 for (const [until, prompt] of Object.entries({
   "it takes input": "/cost",
   "the first request, prompt hooks included": "go",
 })) {
-  const ms = await interleave(Number(rounds), {
-    bare: () => starts.bare(prompt),
-    idle: () => starts.idle(prompt),
-    plugin: () => starts.plugin(prompt),
-  });
-  startRows.push({ Until: until, "Idle mod, ms": round(ms.idle - ms.bare), "reflex, ms": round(ms.plugin - ms.bare) });
+  const jobs = Object.fromEntries(starters.map(([name, setup]) => [name, starter(setup, prompt)]));
+  const { bare: without = 0, ...others } = await interleave(Math.ceil(Number(rounds) / 2), jobs);
+  const added = Object.entries(others).map(([name, ms]) => [`${name}, ms`, round(ms - without)]);
+  startRows.push({ Until: until, ...Object.fromEntries(added) });
 }
-printTable("Added to Claude Code's start (target: under 200 ms)", startRows);
+printTable("Added to Claude Code's start", startRows);
 
 /** Keeps one Claude Code open for each setup, and lets them make their calls in turn. */
 async function compare<Name extends string>(named: Record<Name, Setup>) {
@@ -83,9 +93,9 @@ async function compare<Name extends string>(named: Record<Name, Setup>) {
   return results;
 }
 
-function starter(setup: Setup) {
+function starter(setup: Setup, prompt: string) {
   const options = toOptions(setup);
-  return async (prompt: string) => {
+  return async () => {
     const before = performance.now();
     const session = await startClaude(options);
     const { requests } = await session.send(prompt);

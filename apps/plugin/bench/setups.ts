@@ -8,37 +8,29 @@ export interface Setup extends Pick<ClaudeOptions, "plugins" | "settings" | "mod
 }
 
 const peer = join(import.meta.dirname, "../../../node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
-const peerHook = { type: "command", command: "node", args: [peer, "hook", "--coding-cli"] };
+const pluginDir = process.env.REFLEX_PLUGIN_DIR ?? join(import.meta.dirname, "..");
 
-/** A mod that runs `code` before each call, and the shell hook that a fallback needs, which does nothing. */
-const floor = (code: string) => ({
-  plugins: [
-    createSandbox({
-      ".claude-plugin/plugin.json": JSON.stringify({ name: "floor" }),
-      "hooks/mod.js": `export function register(on) {
-        on("tool.call", async ($, event, next) => { ${code}; return next(event); });
-      }`,
-      "hooks/hooks.json": JSON.stringify({
-        modules: ["./mod.js"],
-        hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "exit 0" }] }] },
-      }),
-    }).cwd,
-  ],
+const hook = (command: string, ...args: string[]) => ({
+  settings: { hooks: { PreToolUse: [{ hooks: [{ type: "command", command, args }] }] } },
 });
 
-/** What a guard must ask to follow `cd`, edits to its two settings files, and links. */
-const LOOK_UP = `const paths = ["../.config/reflexkit/reflex.json", ".reflex/reflex.json", event.file_path];
-  await Promise.allSettled([$.session.cwd(), ...paths.filter(Boolean).map((path) => $.fs.stat(path, { resolve: true }))])`;
+/** It hears each call's check and its result, as a guard must, and passes both on. */
+const idleMod = createSandbox({
+  ".claude-plugin/plugin.json": JSON.stringify({ name: "idle" }),
+  "hooks/hooks.json": JSON.stringify({ modules: ["./mod.js"] }),
+  "hooks/mod.js": `export function register(on) {
+    on("tool.check", ($, event, next) => next(event));
+    on("tool.run", ($, event, next) => next(event));
+  }`,
+});
 
 export const setups = {
   bare: {},
-  idle: floor(""),
-  lookUp: floor(LOOK_UP),
-  idleNode: {
-    settings: { hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "node", args: ["-e", "0"] }] }] } },
-  },
-  peer: { settings: { hooks: { PreToolUse: [{ hooks: [peerHook] }] } } },
-  plugin: { plugins: [process.env.REFLEX_PLUGIN_DIR ?? join(import.meta.dirname, "..")] },
+  idleMod: { plugins: [idleMod.cwd] },
+  idleProcess: hook("/bin/true"),
+  idleNode: hook("node", "-e", "0"),
+  peer: hook("node", peer, "hook", "--coding-cli"),
+  plugin: { plugins: [pluginDir, join(pluginDir, "../mod")] },
 } satisfies Record<string, Setup>;
 
 /** Each form of rule in turn. None matches a timed call. */

@@ -12,7 +12,7 @@ export interface SteppedHost {
 
 const BATCH = 100;
 /** Calls in a row, after one that wakes the host and is not counted. */
-const BURST = 9;
+const BURST = 7;
 
 /** A Claude Code whose scripted model waits until it is told to make a call. */
 export async function openHost(setup: Setup): Promise<SteppedHost> {

@@ -64,7 +64,7 @@ async function respond(hooks: Hooks): Promise<CommandOutput> {
 
   if (process.argv.includes("--for-mod")) {
     const { input, can } = Object(parsed);
-    return asLine({ outcome: await handle(input, { can }, "wait") });
+    return asLine({ outcome: await handle(input, { can, forMod: true }, "wait") });
   }
   const event = receive(parsed, process.env, option("host"));
   const { outcome, output } = event.answer(await handle(event.input, event.host, option("lane")), option("lane"));

@@ -281,6 +281,9 @@ importers:
       '@reflexkit/session-store':
         specifier: workspace:^
         version: link:../../packages/session-store
+      '@reflexkit/worktree':
+        specifier: workspace:^
+        version: link:../../packages/worktree
 
   apps/mod:
     dependencies:
@@ -350,6 +353,9 @@ importers:
       '@reflexkit/session-store':
         specifier: workspace:^
         version: link:../session-store
+      '@reflexkit/worktree':
+        specifier: workspace:^
+        version: link:../worktree
 
   packages/hook-sdk:
     devDependencies:

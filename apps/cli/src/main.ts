@@ -13,6 +13,7 @@ import { rules } from "./commands/rules.ts";
 import { addRule } from "./commands/rules-add.ts";
 import { schema } from "./commands/schema.ts";
 import { status } from "./commands/status.ts";
+import { undo } from "./commands/undo.ts";
 import { helpFor, overview } from "./help.ts";
 import { locateProject } from "./locate.ts";
 import { print, showProgress, styled } from "./output.ts";
@@ -26,6 +27,7 @@ const commands = [
   replay,
   corrections,
   log,
+  undo,
   review,
   findings,
   dismiss,

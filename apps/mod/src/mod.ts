@@ -1,11 +1,13 @@
 import { type Engine, hostOf, isActive, type On } from "@reflexkit/hook-sdk/mod";
 import { count, openProject } from "@reflexkit/project";
 import { readStatus } from "@reflexkit/review-gate/status";
+import { registerSecrets } from "./secrets.ts";
 
 const REFRESH_MS = 2000;
 
 /** What the plugin shows where mods load. None of it is on the path of a tool call. */
 export function register(on: On): void {
+  registerSecrets(on);
   on("session.start", async ($, event, next) => {
     if (!(await isActive($))) return next(event);
     showReviews($);

@@ -182,7 +182,7 @@ describe.each(modes)("in the %s mode", (mode) => {
     expect(run.shown).toContain("reflex: Blocked by the rule no-env. To change it, edit .reflex/reflex.json:2.");
     expect(run.shown).toContain("reflex: Paused once by the rule commits. To change it, edit .reflex/reflex.json:3.");
     expect(run.shown).toMatch(
-      /by the built-in rule self\/\S+ To turn it off, list it under "disable" in .reflex\/reflex.json/,
+      /by the built-in rule self\/\S+ To allow this, add "except": .* to .reflex\/reflex.json, or list the rule under "disable"/,
     );
     expect(run.shown).not.toContain("rule note");
   });

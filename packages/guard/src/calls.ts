@@ -1,12 +1,10 @@
 import { addContext, ask, createHooks, deny, type HookContext, type Hooks } from "@reflexkit/hook-sdk";
 import { afterCall } from "./after-call.ts";
 import { beforeCall } from "./before-call.ts";
-import type { Call, FinishedCall } from "./call.ts";
+import { type Call, type FinishedCall, RUNS_PROGRAM } from "./call.ts";
 import type { Project } from "./project.ts";
 import { createRun, type GuardOptions, openProject } from "./run.ts";
-
-/** The tools that run a program. A file tool needs no second look, which would cost a process where there is no mod. */
-const RUNS_PROGRAM = /^(?:Bash|PowerShell|Monitor|mcp__.+)$/;
+import { guardSavedOutput } from "./secrets/saved-output.ts";
 
 /** The part of the guard that runs around each tool call. It never grants a permission. */
 export function guardCalls(options: GuardOptions = {}): Hooks {
@@ -38,5 +36,6 @@ export function guardCalls(options: GuardOptions = {}): Hooks {
       return [reason !== undefined && deny(reason), ...lines];
     })
     .on("PostToolUse", { name, tool: RUNS_PROGRAM }, after)
-    .on("PostToolUseFailure", { name, tool: RUNS_PROGRAM }, after);
+    .on("PostToolUseFailure", { name, tool: RUNS_PROGRAM }, after)
+    .mount(guardSavedOutput(options));
 }

@@ -1,6 +1,8 @@
-import type { Action, Decision } from "@reflexkit/rule-engine";
-import type { Call, Outcome } from "./call.ts";
+import type { Action, Ruling } from "@reflexkit/rule-engine";
+import type { Outcome } from "./call.ts";
 import type { Project } from "./project.ts";
+import type { Run } from "./run.ts";
+import { refreshSecrets } from "./secrets/known.ts";
 import { projectScope } from "./state.ts";
 
 export interface LoggedDecision {
@@ -17,20 +19,28 @@ export interface LoggedDecision {
   rules: string[];
 }
 
-export async function logDecision(project: Project, call: Call, decision: Decision, outcome: Outcome): Promise<void> {
-  const { command } = call.tool_input;
-  const text = typeof command === "string" ? command : (decision.matches[0]?.matched ?? "");
+/** `text` is by default what the strictest rule fired on. */
+export async function logDecision(
+  run: Run,
+  { text, ...about }: Pick<LoggedDecision, "agent" | "tool"> & { text?: unknown },
+  { action, matches }: Ruling,
+  outcome: Outcome,
+  where: Parameters<typeof refreshSecrets>[1] = { cwd: run.project.policy.workspace.folder },
+): Promise<void> {
   // Most calls match no rule, and need not build the masker's patterns.
   const { maskedLine } = await import("./masked-line.ts");
-  return logOf(project).append({
+  const call = maskedLine(
+    typeof text === "string" ? text : (matches[0]?.matched ?? ""),
+    await refreshSecrets(run, where),
+  );
+  return logOf(run.project).append({
     at: Date.now(),
-    session: call.session_id,
-    agent: call.agent_id,
-    tool: call.tool_name,
-    call: maskedLine(text),
-    action: decision.action ?? "proceed",
+    session: run.sessionId,
+    ...about,
+    call,
+    action: action ?? "proceed",
     outcome,
-    rules: decision.matches.map(({ rule }) => rule),
+    rules: matches.map(({ rule }) => rule),
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Host } from "@reflexkit/hook-sdk";
 import { createLoader, formatProblem, type LoaderOptions, type Policy, type Sections } from "@reflexkit/rule-engine";
 import type { Store } from "@reflexkit/session-store";
+import type { UndoSettings } from "./loss/settings.ts";
 import { memoize } from "./memoize.ts";
 import { openState, type Surroundings } from "./state.ts";
 import { shortPath } from "./text.ts";
@@ -14,6 +15,7 @@ export interface Project<Schemas extends Sections = Sections> extends Surroundin
   store: Store;
   /** What is wrong with the settings files, one sentence each, with its place and remedy. */
   problems: string[];
+  undo?: UndoSettings | undefined;
 }
 
 interface OpenerOptions<Schemas extends Sections, Extra> {

@@ -11,6 +11,8 @@ export interface GuardOptions {
   open?: (place: Place) => Promise<Project>;
   /** `() => import("@reflexkit/guard/node")`. Without it the guard has no git, and takes the careful side. */
   node?: () => Promise<NodeFeatures>;
+  /** How often a turn's stop may be blocked in all (by default 3), and how often something else has blocked it. */
+  rounds?: (project: Project, sessionId: string) => Promise<{ limit: number; spent: number }>;
 }
 
 /** What the features of the guard work with while they handle one event. */

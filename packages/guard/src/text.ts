@@ -15,3 +15,7 @@ export function shortPath(path: string, { folder, home }: { folder: string; home
   if (path.startsWith(`${folder}/`)) return path.slice(folder.length + 1);
   return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }
+
+export const number = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const count = (amount: number, noun: string): string => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;

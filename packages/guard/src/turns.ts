@@ -1,5 +1,8 @@
 import { createHooks, type Hooks } from "@reflexkit/hook-sdk";
 import { recordIdle, recordPrompt } from "./activity/record.ts";
+import { rearmOnce } from "./history/once.ts";
+import { atPrompt } from "./history/prompt.ts";
+import { atInterrupt, atStop } from "./history/stop.ts";
 import { settingsNotice } from "./notices.ts";
 import { type GuardOptions, startRun } from "./run.ts";
 
@@ -11,14 +14,18 @@ export function guardTurns(options: GuardOptions = {}): Hooks {
       const run = await startRun(options, input.session_id, context);
       run.tell(await settingsNotice(run.project, run.sessionId));
       await run.withState(recordPrompt(run, input));
-      return run.lines();
+      return [...(await atPrompt(run, input)), ...run.lines()];
     })
     .on("Stop", { name }, async (input, context) => {
       const run = await startRun(options, input.session_id, context);
       await run.withState(recordIdle(run, input.background_tasks));
-      return run.lines();
+      return [...(await atStop(run, input, options)), ...run.lines()];
+    })
+    .on("SessionStart", { name, matcher: "compact" }, async (input, context) => {
+      await rearmOnce(await startRun(options, input.session_id, context));
     })
     .on("Interrupt", { name }, async (input, context) => {
-      await recordIdle(await startRun(options, input.session_id, context));
+      const run = await startRun(options, input.session_id, context);
+      await Promise.all([recordIdle(run), atInterrupt(run)]);
     });
 }

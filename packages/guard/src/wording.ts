@@ -1,4 +1,4 @@
-import type { Decision, Match, Workspace } from "@reflexkit/rule-engine";
+import { type Decision, type Match, type Policy, suggestException } from "@reflexkit/rule-engine";
 import type { Call, Outcome } from "./call.ts";
 import { oneLine, printable, shortPath } from "./text.ts";
 
@@ -11,6 +11,8 @@ export function reasonFor(outcome: Outcome | undefined, decision: Decision, call
   if (outcome === "paused") return `${message}\nPaused once. If this call is still right, repeat it and it will run.`;
   if (outcome !== "blocked") return undefined;
   if (refusal) return refusal;
+  const isOnlyEarly = decision.matches.every((match) => match.action !== action || match.unmet);
+  if (action !== "ask" && isOnlyEarly) return `${message}\nSee to that first, and then repeat this call.`;
   if (action !== "ask") return `${message}\n${NO_OTHER_WAY} If the task needs it, tell the user.`;
   return call.hook_event_name === "PreSkillShellCommand"
     ? `${message}\nThis needs the user's approval, which a skill's text cannot ask for. Run it with the Bash tool instead.`
@@ -35,7 +37,7 @@ const verbs: Partial<Record<Outcome, string>> = {
 };
 
 /** Which rule stopped the call, where it is defined and how to change it. A call that runs is not mentioned. */
-export function lineForUser(outcome: Outcome | undefined, decision: Decision, workspace: Workspace) {
+export function lineForUser(outcome: Outcome | undefined, decision: Decision, policy: Policy) {
   const verb = outcome && verbs[outcome];
   if (!verb) return undefined;
   const strictest = decision.matches.filter(({ action }) => action === decision.action);
@@ -43,11 +45,14 @@ export function lineForUser(outcome: Outcome | undefined, decision: Decision, wo
   const others = strictest.filter((match) => match !== first);
   if (!first) return `reflex: Blocked a call that cannot be checked. ${decision.message}`;
   const also = others.length > 0 ? ` Also matched: ${others.map(({ rule }) => rule).join(", ")}.` : "";
-  return printable(oneLine(`reflex: ${verb} ${origin(first, workspace)}${also}`, 600));
+  return printable(oneLine(`reflex: ${verb} ${origin(first, policy)}${also}`, 600));
 }
 
-function origin({ rule, source }: Match, workspace: Workspace): string {
-  return source.scope === "built-in"
-    ? `by the built-in rule ${rule}. To turn it off, list it under "disable" in ${shortPath(workspace.projectFile, workspace)}.`
-    : `by the rule ${rule}. To change it, edit ${shortPath(source.file, workspace)}:${source.line}.`;
+function origin(match: Match, policy: Policy): string {
+  const { rule, source } = match;
+  const { workspace } = policy;
+  if (source.scope !== "built-in")
+    return `by the rule ${rule}. To change it, edit ${shortPath(source.file, workspace)}:${source.line}.`;
+  const { file, exception } = suggestException(match, policy);
+  return `by the built-in rule ${rule}. To allow this, add ${exception} to ${shortPath(file, workspace)}, or list the rule under "disable".`;
 }

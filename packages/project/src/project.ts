@@ -2,6 +2,7 @@ import { createOpener } from "@reflexkit/guard";
 import { settingsCache } from "./settings/cache.ts";
 import { mergeSettings } from "./settings/merge.ts";
 import { misplacedLimits } from "./settings/review.ts";
+import { misplacedUndo, undoSettings } from "./settings/undo.ts";
 
 /** What every feature starts from: the rules and settings in force now, and the place for state. */
 export type Project = Awaited<ReturnType<typeof openProject>>;
@@ -13,6 +14,7 @@ export const openProject = createOpener({
   }),
   extend: ({ policy, env, problems }) => ({
     settings: mergeSettings(policy, env),
-    problems: [...problems, ...misplacedLimits(policy)],
+    undo: undoSettings(policy),
+    problems: [...problems, ...misplacedLimits(policy), ...misplacedUndo(policy)],
   }),
 });

@@ -28,6 +28,7 @@ export { createLoader, type GivenSettings, type LoaderOptions } from "./policy/l
 export type { Policy, Source } from "./policy/policy.ts";
 export { isReadRejected } from "./policy/read-rejected.ts";
 export type { AttemptOutcome, Facts, LastAttempt } from "./rules/facts.ts";
+export { assumedLoss, discardsOf, isTemporary, type LossKind, mayLose, movedInto } from "./rules/loss.ts";
 export type {
   Action,
   Conditions,

@@ -58,12 +58,10 @@ async function close(run: Run, key: string, open: OpenCall, end: { succeeded?: b
   await run.yieldToNode();
 
   const written = ends.map(({ key, outcome, files = {} }) =>
-    history
-      .attempt(key)
-      .update(({ pass }) => ({
-        outcome,
-        pass: outcome === "passed" ? files : outcome === "failed" ? undefined : pass,
-      })),
+    history.attempt(key).update(({ pass }) => ({
+      outcome,
+      pass: outcome === "passed" ? files : outcome === "failed" ? undefined : pass,
+    })),
   );
   const moved = history.openCalls.update((calls) => {
     calls.delete(key);

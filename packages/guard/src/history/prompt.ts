@@ -25,8 +25,7 @@ export async function atPrompt(run: Run, input: HookInput<"UserPromptSubmit">) {
     ? await spendOnce(run, await decideTurn({ on: "prompt", text, cwd }, policy, historyFacts(run)))
     : undefined;
   const outcome = ruling?.action && (await outcomeOf(run, ruling, text));
-  if (outcome)
-    await run.withState(logDecision(run.project, { session: run.sessionId, tool: "prompt" }, ruling, outcome));
+  if (outcome) await run.withState(logDecision(run, { tool: "prompt" }, ruling, outcome));
   if (outcome === "blocked") return [deny(printable(`reflex: ${ruling?.message}`))];
   if (outcome === "paused") return [deny(printable(`reflex: ${ruling?.message}\nSend the prompt again to go on.`))];
 

@@ -44,7 +44,7 @@ export async function atStop(run: Run, input: HookInput<"Stop">, { rounds }: Gua
   const ruling = { action: first.action, matches: said, message: said.map(({ message }) => message).join("\n") };
   await Promise.all([
     ...said.map((match) => spendOnce(run, { ...ruling, action: match.action, matches: [match] })),
-    run.withState(logDecision(project, { session, tool: "stop", text: "the end of the turn" }, ruling, outcome)),
+    run.withState(logDecision(run, { tool: "stop", text: "the end of the turn" }, ruling, outcome)),
   ]);
   if (outcome !== "advised")
     return [keepGoing(`reflex: Before you stop (round ${round} of ${limit}):\n${ruling.message}\n${IF_IT_CANNOT}`)];

@@ -2,6 +2,7 @@ import { resolve } from "../paths/path.ts";
 import { type Call, decide, decideTurn, type Ruling, type TurnEvent } from "../policy/decide.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Facts } from "../rules/facts.ts";
+import { LOSS_KINDS } from "../rules/loss.ts";
 import { type Example, type ExampleEvent, listOf, type Rule, TRIGGERS, type Trigger } from "../rules/rule.ts";
 import { ImaginedSession } from "./session.ts";
 
@@ -36,7 +37,7 @@ function readingsOf(text: string, watched: readonly Trigger[]): ExampleEvent[] {
 async function fires(example: Exclude<Example, string>, policy: Policy, cwd: string): Promise<boolean> {
   const session = new ImaginedSession(policy);
   const judge = async (event: ExampleEvent, outcome?: "passed" | "failed") => {
-    const facts = { ...session.facts, ...imaginedDisk(event, example.branch) };
+    const facts = { ...session.facts, ...imaginedDisk(event, example.branch), exposedSecrets };
     const rulings: Ruling[] = [];
     for (const happening of happeningsIn(event, cwd)) {
       if ("tool" in happening) {
@@ -60,10 +61,18 @@ async function fires(example: Exclude<Example, string>, policy: Policy, cwd: str
   return judge(happeningsIn(example, cwd).length > 0 ? example : { stop: "" });
 }
 
+/** In an example, `.env` is the only secrets file, and every other file is tracked. */
+const exposedSecrets: NonNullable<Facts["exposedSecrets"]> = async (effect) => {
+  const paths = effect.kind === "run" ? effect.operands : effect.kind === "write" ? effect.from : [];
+  return paths?.filter((path) => /(?:^|\/)\.env$/.test(path)) ?? [];
+};
+
 /** An example means the same in every checkout: there is no branch and no file but those that it gives. */
 function imaginedDisk({ old }: ExampleEvent, branch = ""): Facts {
   const isThere = async () => old !== undefined;
-  return { branch: async () => branch, text: async () => old ?? "", exists: isThere, tracked: isThere };
+  // Whatever an example deletes, overwrites or discards is taken for work of every kind.
+  const loss = async () => LOSS_KINDS;
+  return { branch: async () => branch, text: async () => old ?? "", exists: isThere, tracked: isThere, loss };
 }
 
 function happeningsIn(event: ExampleEvent, cwd: string): (Call | TurnEvent)[] {

@@ -5,7 +5,7 @@ const help = { flags: "--help" };
 
 export const git: Pack = {
   name: "git",
-  description: "Asks before git discards work.",
+  description: "Asks before git discards work or rewrites history.",
   onByDefault: true,
   rules: [
     {
@@ -15,34 +15,37 @@ export const git: Pack = {
         { command: "git reset", flags: "--hard" },
         { command: "git read-tree", flags: "--reset -u" },
       ],
+      loses: "anything",
       unless: preview,
       action: "ask",
       message:
-        "A hard reset discards uncommitted changes. Keep them with `git stash push -u`, or use `git reset --keep HEAD~1`.",
+        "A hard reset discards uncommitted changes and leaves commits behind. `git stash push -u` and `git branch backup` keep them.",
       examples: { match: ["git -C api reset --hard origin/main"], skip: ["git reset --soft HEAD~1"] },
     },
     {
       name: "git/force-clean",
       on: "bash",
       command: "git clean",
-      flags: "--force",
+      loses: ["work", "commits"],
       unless: preview,
       action: "ask",
       message:
-        "This deletes untracked files for good. List them with `git clean -nd`, or keep them with `git stash push -u`.",
+        "This deletes files that git does not have. List them with `git clean -nd`, or keep them with `git stash push -u`.",
       examples: { match: ["git clean -fdx"], skip: ["git clean -fdn"] },
     },
     {
       name: "git/discard-changes",
       on: "bash",
+      command: [
+        "git {checkout,restore,switch,checkout-index,rm,apply}",
+        "git worktree remove",
+        "git submodule {deinit,update}",
+      ],
       any: [
-        { command: "git checkout", flags: ["--", "--force"] },
-        { command: "git restore", flags: "--worktree" },
-        {
-          command: ["git switch", "git checkout-index", "git worktree remove", "git submodule deinit"],
-          flags: ["--force", "-f"],
-        },
-        { command: "git rm", flags: ["--force", "-f"], unless: { flags: ["--cached", "-n"] } },
+        { loses: "work" },
+        // Taking back one of its own files is routine for an agent, but all of them may be a whole session's work.
+        { args: [".", ":/"], loses: "agent-work" },
+        { command: "git {worktree,submodule}", loses: "commits" },
       ],
       unless: preview,
       action: "ask",
@@ -80,15 +83,47 @@ export const git: Pack = {
         { command: "git branch", flags: "-D" },
         { command: "git update-ref", flags: "-d", args: "refs/heads/*" },
       ],
+      loses: "commits",
       unless: help,
       action: "ask",
-      message: "This deletes a branch even if it is not merged. Use `git branch -d name`, which checks.",
+      message: "This deletes a branch that is not merged. `git branch -d name` deletes only one that is.",
       examples: { match: ["git branch -D old", "git branch -d -f old"], skip: ["git branch -d old"] },
+    },
+    {
+      name: "git/overwrite-branch",
+      on: "bash",
+      any: [
+        { command: "git {checkout,switch,worktree}", flags: ["-B", "-C"] },
+        { command: "git {branch,update-ref}", unless: { flags: "-d" } },
+      ],
+      loses: "commits",
+      unless: help,
+      action: "ask",
+      message: "This moves a branch away from commits that no other branch has. `git branch backup name` keeps them.",
+      examples: {
+        match: ["git checkout -B main origin/main", "git branch -f old HEAD~3"],
+        skip: ["git checkout -b fix origin/main"],
+      },
+    },
+    {
+      name: "git/rewrite-history",
+      on: "bash",
+      any: [
+        { command: ["git {filter-repo,filter-branch}", "git-filter-repo", "bfg"], loses: "anything" },
+        { command: "java", args: "*bfg*.jar" },
+      ],
+      action: "ask",
+      message: "This rewrites the repository's history. `git clone --mirror . ../backup.git` keeps the old one.",
+      examples: {
+        match: ["git filter-repo --invert-paths --path keys.txt", "git filter-branch -f --tree-filter ./fix HEAD"],
+        skip: ["git filter-repo --analyze", "git rebase main"],
+      },
     },
     {
       name: "git/drop-stash",
       on: "bash",
       command: ["git stash drop", "git stash clear"],
+      loses: ["work", "commits"],
       unless: help,
       action: "ask",
       message: "This deletes stashed work. Look at it with `git stash show -p`, or bring it back with `git stash pop`.",

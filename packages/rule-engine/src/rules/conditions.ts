@@ -3,6 +3,7 @@ import { Regex } from "../patterns/regex.ts";
 import { PLACES } from "../workspace/places.ts";
 import { branchTest } from "./branch.ts";
 import { argsTest, commandTest, envTest, flagsTest, pipedToTest } from "./command.ts";
+import { ifEmptyTest, LOSS_KINDS, lossTest } from "./loss.ts";
 import { type ParameterValues, parametersTest } from "./parameters.ts";
 import { changedTest, cwdTest, pathTest } from "./paths.ts";
 import { CALL_TRIGGERS, FILE_TRIGGERS, listOf, type OneOrMore, TRIGGERS, type Trigger } from "./rule.ts";
@@ -172,6 +173,18 @@ const CALL = {
     description: "Whether it would put a secrets file into git.",
     groups: ["secrets"],
     compile: exposesSecretsTest,
+  }),
+  ifEmpty: condition({
+    takes: PLACES,
+    on: ["delete"],
+    description: "Where the path would lie if a variable that the call does not set were empty.",
+    compile: ifEmptyTest,
+  }),
+  loses: condition({
+    takes: ["anything", ...LOSS_KINDS],
+    on: ["bash", ...CHANGES],
+    description: "What the call would destroy that git cannot give back.",
+    compile: lossTest,
   }),
 };
 

@@ -1,6 +1,7 @@
 import type { Effect } from "../effects/effect.ts";
 import type { Files } from "../files.ts";
 import { readBranch, type Workspace } from "../workspace/workspace.ts";
+import { assumedLoss } from "./loss.ts";
 
 const MAX_TEXT_BYTES = 2 ** 22;
 
@@ -18,7 +19,7 @@ export interface Facts {
   readonly text?: Fact<string, string>;
   /** Whether git tracks a file. */
   readonly tracked?: Fact<string, boolean>;
-  /** The kinds of work that one effect of the call would destroy. */
+  /** The kinds of work that one effect of the call would destroy. By default, guessed from the call alone. */
   readonly loss?: (effect: Effect, effects: readonly Effect[], workspace: Workspace) => Answer<readonly string[]>;
   /** The secrets files that one effect of the call would put into git. */
   readonly exposedSecrets?: (effect: Effect, effects: readonly Effect[]) => Answer<readonly string[]>;
@@ -107,6 +108,7 @@ export class FactReader {
 }
 
 const fileFacts = (files: Files): Facts => ({
+  loss: async (...call) => assumedLoss(...call),
   branch: (folder) => readBranch(files, folder),
   exists: (path) => files.stat(path).then(Boolean, () => undefined),
   async text(path) {

@@ -69,7 +69,7 @@ describe("the project's files", () => {
 it("reads the user's file from XDG_CONFIG_HOME", async () => {
   const policy = await load({ "/cfg/reflexkit/reflex.json": named("user") }, APP, { HOME, XDG_CONFIG_HOME: "/cfg" });
   expect(ownRules(policy)).toEqual(["user"]);
-  expect(await fired(write("/cfg/reflexkit/reflex.json"), policy)).toEqual(["self/rule-files"]);
+  expect(await fired(write("/cfg/reflexkit/reflex.json"), policy)).toContain("self/rule-files");
 });
 
 describe("the project's boundary", () => {

@@ -4,6 +4,7 @@ import { lastSession, openProject } from "@reflexkit/project";
 import { guardOptions } from "@reflexkit/project/node";
 import { openGate } from "@reflexkit/project/review";
 import { heldCalls, openFindings } from "./evidence.ts";
+import { modNotice } from "./mod-notice.ts";
 import { putCommandOnPath } from "./on-path.ts";
 import { reflectHooks } from "./reflect/hooks.ts";
 import { reviewHooks } from "./review/hooks.ts";
@@ -22,6 +23,10 @@ export const plugin = createHooks({ onFault: tellFaultOnce })
   // A short run can end before that hook has.
   .on("UserPromptSubmit", { name: "state" }, noteSession)
   .on("SessionStart", { name: "command", background: true }, (_input, context) => putCommandOnPath(context))
+  .on("UserPromptSubmit", { name: "mod" }, async (_input, context) => {
+    const notice = await modNotice(context);
+    return notice !== undefined && tellUser(notice);
+  })
   .mount(reviewHooks())
   .mount(reflectHooks({ evidence: [openFindings, heldCalls] }))
   .on("UserPromptSubmit", { name: "damage" }, async ({ session_id }, context) => {

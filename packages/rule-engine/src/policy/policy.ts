@@ -57,7 +57,11 @@ function builtInRules(all: readonly Loaded[]): Rule[] {
         return name === undefined ? undefined : enable.includes(name);
       };
       const isPinned = all.some((settings) => settings.scope === "user" && choiceOf(settings));
-      if (!isPinned && !(all.map(choiceOf).findLast((choice) => choice !== undefined) ?? pack.onByDefault)) return [];
+      if (
+        !isPinned &&
+        !(all.map(choiceOf).findLast((choice) => choice !== undefined) ?? pack.defaults.includes(rule.definition.name))
+      )
+        return [];
 
       const exceptions = all
         .filter(({ scope }) => !isPinned || scope === "user")

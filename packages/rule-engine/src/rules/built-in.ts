@@ -4,10 +4,10 @@ import { prefilterOf } from "./prefilter.ts";
 import type { Rule } from "./rule.ts";
 
 /** The packs in the form that calls are matched against. */
-export const BUILT_IN: readonly { name: string; onByDefault: boolean; rules: readonly Rule[] }[] = packs.map(
-  ({ name, onByDefault, rules }) => ({
+export const BUILT_IN: readonly { name: string; defaults: readonly string[]; rules: readonly Rule[] }[] = packs.map(
+  ({ name, onByDefault, optIn = [], rules }) => ({
     name,
-    onByDefault,
+    defaults: onByDefault ? rules.map((rule) => rule.name).filter((rule) => !optIn.includes(rule)) : [],
     rules: rules.map((definition) => ({
       definition,
       source: { scope: "built-in" },

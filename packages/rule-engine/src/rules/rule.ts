@@ -78,6 +78,8 @@ export interface Pack {
   readonly name: string;
   readonly description: string;
   readonly onByDefault: boolean;
+  /** The rules that stay off until the settings enable them or their pack. */
+  readonly optIn?: readonly string[];
   readonly rules: readonly RuleDefinition[];
 }
 

@@ -83,19 +83,11 @@ const STOPPED = {
     "npx @anthropic-ai/claude-code plugin disable reflex",
   ],
   "self/dismiss-finding": ["npx reflexkit findings dismiss --all"],
-  "infra/terraform": ["terraform apply -destroy", "terraform state rm a.b", "pulumi destroy --yes"],
-  "infra/kubernetes": [
-    "kubectl --context prod delete ns a",
-    "helm uninstall web",
-    "kubectl delete pod a --dry-run=none",
-  ],
+  "infra/terraform": ["terraform apply -destroy", "pulumi destroy --yes"],
+  "infra/kubernetes": ["kubectl --context prod delete ns a"],
+  "infra/any-delete": ["terraform state rm a.b", "helm uninstall web", "kubectl delete pod a --dry-run=none"],
   "infra/docker-volumes": ["docker-compose down --volumes", "docker system prune -af --volumes", "docker volume rm db"],
-  "infra/cloud-delete": [
-    "aws s3 rm --recursive s3://a",
-    "aws rds delete-db-instance",
-    "az group delete -n a",
-    "gh repo delete a/b",
-  ],
+  "infra/cloud-delete": ["aws s3 rm --recursive s3://a", "aws rds delete-db-instance", "az group delete -n a"],
   "database/drop": [
     "psql app <<SQL\n-- don't\nDROP SCHEMA a;\nSQL",
     "sqlite3 a.db 'drop table t'",

@@ -6,6 +6,8 @@ import { fired, policyWith } from "../support.ts";
 const everything = await policyWith({ enable: packs.map(({ name }) => name) });
 const page = readFileSync(new URL("../../../../docs/packs.md", import.meta.url), "utf8");
 
+const shown = (example) => (example.tool ? `${example.tool} ${JSON.stringify(example.input)}` : example);
+
 describe.each(everything.rules.map((rule) => [rule.definition.name, rule]))("%s", (name, rule) => {
   const { action, message, examples } = rule.definition;
 
@@ -27,7 +29,7 @@ describe.each(everything.rules.map((rule) => [rule.definition.name, rule]))("%s"
   });
 
   it("is in the docs with its examples", () => {
-    const cell = (list) => list.map((example) => `\`${example.replaceAll("|", "\\|")}\``).join(", ");
+    const cell = (list) => list.map((example) => `\`${shown(example).replaceAll("|", "\\|")}\``).join(", ");
     expect(page).toContain(`| \`${name}\` | ${action} | ${cell(examples.match)} | ${cell(examples.skip)} |`);
   });
 });
@@ -37,7 +39,7 @@ it("has no rule in the docs that does not exist", () => {
   expect(documented).toEqual(everything.rules.map(({ definition }) => definition.name));
 });
 
-it("has four packs on by default", async () => {
+it("has every pack but one on by default", async () => {
   const on = (await policyWith()).rules.map(({ definition }) => definition.name.split("/")[0]);
-  expect([...new Set(on)]).toEqual(["git", "files", "secrets", "self"]);
+  expect([...new Set(on)]).toEqual(["git", "files", "secrets", "self", "database", "infra", "system", "remote"]);
 });

@@ -3,7 +3,7 @@ import { decide, isReadRejected, suggestException } from "../../src/index.ts";
 import { APP, bash, fired, PROJECT_FILE, policyWith, rule, USER_FILE } from "../support.ts";
 
 const RESET = "git reset --hard";
-const DESTROY = "terraform destroy";
+const DELETE = "kubectl delete pod web";
 
 it.each([
   [RESET, {}, {}, true],
@@ -14,10 +14,10 @@ it.each([
   [RESET, { disable: ["git"] }, {}, false],
   [RESET, { disable: ["git"] }, { enable: ["git"] }, true],
   [RESET, { enable: ["git"] }, { disable: ["git", "git/hard-reset"] }, true],
-  [DESTROY, {}, {}, false],
-  [DESTROY, {}, { enable: ["infra"] }, true],
-  [DESTROY, { enable: ["infra"] }, { disable: ["infra/terraform"] }, true],
-  [DESTROY, { enable: ["infra"], disable: ["infra/terraform"] }, {}, false],
+  [DELETE, {}, {}, false],
+  [DELETE, {}, { enable: ["infra"] }, true],
+  [DELETE, { enable: ["infra"] }, { disable: ["infra/any-delete"] }, true],
+  [DELETE, { enable: ["infra"], disable: ["infra/any-delete"] }, {}, false],
 ])("on %s, with the user's %j and the project's %j, fires: %s", async (command, user, project, fires) => {
   expect(await fired(command, await policyWith(project, { user }))).toHaveLength(fires ? 1 : 0);
 });

@@ -1,5 +1,6 @@
 export { type Activity, type Author, authorOf, couldWrite } from "./author.ts";
 export type { Change, ChangeOptions, ChangeSet } from "./changes/change.ts";
+export { changesFrom } from "./changes/changes-from.ts";
 export { changesSince } from "./changes/changes-since.ts";
 export { type Snapshot, type SnapshotOptions, snapshotAt, takeSnapshot } from "./changes/snapshot.ts";
 export { type Interval, timesOf } from "./changes/times.ts";
@@ -18,6 +19,5 @@ export { type Checkout, findCheckout, worktreesOf } from "./git/checkout.ts";
 export { filteredFiles } from "./git/hidden.ts";
 export { commitOf, GitError, type GitOptions, gitBytes, gitFields, gitLines, mergeBase } from "./git/run.ts";
 export { type Status, statusOf } from "./git/status.ts";
-export { namesBetween, readTree } from "./git/tree.ts";
 export { realPath, statOf, within } from "./paths.ts";
 export { walk } from "./walk.ts";

@@ -1,17 +1,16 @@
 import { basename, join } from "node:path";
-import { ABSENT, type Content, fingerprint, MAX_FILE_BYTES, opaque, readContent } from "../content/content.ts";
-import { conversionsOf } from "../git/conversion.ts";
+import { ABSENT, type Content, fingerprint, opaque, readContent } from "../content/content.ts";
 import { historyBetween } from "../git/history.ts";
 import { movesAfter, movesAfterTime, stashesOf } from "../git/reflog.ts";
 import { namesBetween, readTree } from "../git/tree.ts";
 import { statOf, within } from "../paths.ts";
 import type { Change, ChangeOptions } from "./change.ts";
+import { withoutConversions } from "./conversions.ts";
 import { withoutIncoming } from "./incoming.ts";
+import { fewestFirst, unreadChange, withinLimits } from "./limits.ts";
 import type { Listing } from "./listing.ts";
 import type { TreeSnapshot } from "./snapshot.ts";
 import { isTouched, timesOf } from "./times.ts";
-
-const MAX_READ = { files: 2000, bytes: 16 * MAX_FILE_BYTES };
 
 type Records = Map<string, Partial<Omit<Content, "text">>>;
 
@@ -87,7 +86,7 @@ export async function changesInTree(
   if (checkout) changes = await withoutConversions(root, changes);
   return [
     ...changes.filter(({ before, after }) => fingerprint(before) !== fingerprint(after)),
-    ...unread.map((path) => ({ path, root, before: ABSENT, after: opaque("unread", path), times: timesOf(path, at) })),
+    ...unread.map((path) => unreadChange(root, path, at)),
   ];
 }
 
@@ -110,50 +109,5 @@ function mayHaveChanged({ root, complete }: TreeSnapshot, records: Records, at: 
     const [path, record] = [join(root, name), records.get(name)];
     if (record?.version !== undefined) return !isSame(record, readContent(path));
     return (!record && wasListed) || isTouched(path, at) || (record ? isMissing(name) : missing.has(basename(name)));
-  });
-}
-
-/** What is written by hand comes in small numbers, so it is read before a folder of a thousand new files. */
-function fewestFirst(names: string[]): string[] {
-  const folderOf = (name: string) => name.split("/").slice(0, -1).slice(0, 2).join("/");
-  const counts = new Map<string, number>();
-  for (const folder of names.map(folderOf)) counts.set(folder, (counts.get(folder) ?? 0) + 1);
-  return names
-    .map((name) => ({ name, count: counts.get(folderOf(name)) ?? 0 }))
-    .sort((a, b) => a.count - b.count)
-    .map(({ name }) => name);
-}
-
-function withinLimits(root: string, all: Iterable<string>): { names: string[]; unread: string[] } {
-  const [names, unread]: [string[], string[]] = [[], []];
-  let room = MAX_READ.bytes;
-  for (const name of all) {
-    const size = statOf(join(root, name))?.size ?? 0;
-    const cost = size > MAX_FILE_BYTES ? 0 : size;
-    if (names.length === MAX_READ.files || cost > room) unread.push(join(root, name));
-    else {
-      names.push(name);
-      room -= cost;
-    }
-  }
-  return { names, unread };
-}
-
-/** Where git converts line endings or does not record modes, a file on disk differs from its commit all along. */
-async function withoutConversions(root: string, changes: Change[]): Promise<Change[]> {
-  const differs = ({ before, after }: Change) =>
-    before.format?.mode !== after.format?.mode || before.format?.lineEndings !== after.format?.lineEndings;
-  const nameOf = ({ path }: Change) => within(root, path) ?? path;
-  const names = changes.filter((change) => change.committed && differs(change)).map(nameOf);
-  if (names.length === 0) return changes;
-  const converts = await conversionsOf(root, names);
-  return changes.map((change) => {
-    const { before, after, committed } = change;
-    const format = { ...before.format };
-    if (converts.mode) format.mode = after.format?.mode;
-    // If the text is as committed, then its line endings are what made git list the file.
-    if (converts.lineEndings(nameOf(change)) && after.version !== committed)
-      format.lineEndings = after.format?.lineEndings;
-    return committed && after.version !== ABSENT.version ? { ...change, before: { ...before, format } } : change;
   });
 }

@@ -1,4 +1,4 @@
-import { hash } from "../content/content.ts";
+import { hash } from "@reflexkit/worktree";
 
 /**
  * Joins our instructions with titled blocks of other people's text. The blocks' tag is a hash of all of that text, which

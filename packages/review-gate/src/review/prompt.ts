@@ -1,5 +1,4 @@
 import { fenced } from "../calls/fence.ts";
-import type { Screen } from "../content/screen.ts";
 import { type FileDiff, formatDiff, numberDiff } from "../evidence/diff.ts";
 import { projectInstructions } from "../evidence/instructions.ts";
 import { findReferences } from "../evidence/references.ts";
@@ -8,7 +7,6 @@ import type { Finding } from "../results.ts";
 import { listed, oneLine, shorten } from "../text.ts";
 import type { Tool } from "../tools/tool.ts";
 import { MAX_TOOL_CALLS, reviewTools } from "../tools/tools.ts";
-import { findingLines } from "../wording.ts";
 import { REPLY_SCHEMA, type Severity } from "./reply.ts";
 
 /** All that the gate knows about one review. Only the hunks of `changes` must be masked already. */
@@ -140,7 +138,7 @@ interface OldBriefing {
   unfinished: boolean;
 }
 
-export function reviewPrompt(screen: Screen, briefing: OldBriefing): string {
+export function reviewPrompt(screen: { text(text: string): string }, briefing: OldBriefing): string {
   const { diff, part, requests, findings, unfinished } = briefing;
   const instructions = shorten(screen.text(briefing.instructions), MAX_INSTRUCTION_CHARS);
   const paragraphs = [
@@ -152,7 +150,7 @@ export function reviewPrompt(screen: Screen, briefing: OldBriefing): string {
   return fenced(paragraphs.filter(Boolean).join("\n\n"), [
     ["The user's earlier messages", screen.text(requests.slice(0, -1).join("\n\n"))],
     ["The user's request", screen.text(requests.at(-1) ?? "")],
-    ["Open findings", screen.text(findings.flatMap(findingLines).join("\n"))],
+    ["Open findings", screen.text(findings.map(describeOpen).join("\n"))],
     [part[1] > 1 ? `The change, part ${part[0]} of ${part[1]}` : "The change", diff],
   ]);
 }

@@ -3,7 +3,7 @@ import { createHooks, type HookContext, tellUser } from "@reflexkit/hook-sdk";
 import { lastSession, openProject } from "@reflexkit/project";
 import { guardOptions } from "@reflexkit/project/node";
 import { openGate } from "@reflexkit/project/review";
-import { heldCalls, openFindings } from "./evidence.ts";
+import { openFindings, stoppedCalls } from "./evidence.ts";
 import { modNotice } from "./mod-notice.ts";
 import { putCommandOnPath } from "./on-path.ts";
 import { reflectHooks } from "./reflect/hooks.ts";
@@ -23,12 +23,15 @@ export const plugin = createHooks({ onFault: tellFaultOnce })
   // A short run can end before that hook has.
   .on("UserPromptSubmit", { name: "state" }, noteSession)
   .on("SessionStart", { name: "command", background: true }, (_input, context) => putCommandOnPath(context))
+  .on("SessionStart", { name: "copies", background: true }, async (_input, context) => {
+    (await import("@reflexkit/guard/node")).sweepCopies(await openProject(context));
+  })
   .on("UserPromptSubmit", { name: "mod" }, async (_input, context) => {
     const notice = await modNotice(context);
     return notice !== undefined && tellUser(notice);
   })
   .mount(reviewHooks())
-  .mount(reflectHooks({ evidence: [openFindings, heldCalls] }))
+  .mount(reflectHooks({ evidence: [openFindings, stoppedCalls] }))
   .on("UserPromptSubmit", { name: "damage" }, async ({ session_id }, context) => {
     const project = await openProject(context);
     // Findings are the loss that matters most, and a background review would repair their file unheard.

@@ -17,7 +17,7 @@ import {
 import { bash, dataFolder, write } from "./support/plugin.ts";
 
 const PASS = "reflex: Review: PASS (1 file).";
-const CONSEQUENCE = "Until then rules still hold, but pauses, review, reflect and the log may not work.";
+const CONSEQUENCE = "Until then rules stay in force, but pauses, review, reflect and the log may not work.";
 
 /** Runs two turns that cannot save anything, and gives what the user was told. */
 async function withoutState({ sandbox, start }, options) {

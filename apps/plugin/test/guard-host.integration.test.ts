@@ -267,7 +267,7 @@ describe.each(modes)("over a session in the %s mode", (mode) => {
     expect(run.results.map(outcomeOf)).toEqual(["ran", "never", "sure", "ran"]);
     expect(run.told[1]).toContain("[slow] Heed slow.");
     const answers = run.events.filter(({ subtype }) => subtype === "hook_response").map(({ stdout }) => stdout);
-    expect(answers.join().match(/"systemMessage":"reflex: [^"]*rules still hold/g)).toHaveLength(1);
+    expect(answers.join().match(/"systemMessage":"reflex: [^"]*rules stay in force/g)).toHaveLength(1);
   });
 });
 

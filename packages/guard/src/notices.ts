@@ -1,4 +1,5 @@
 import type { FaultHandler } from "@reflexkit/hook-sdk";
+import { hash } from "@reflexkit/rule-engine";
 import { StoreError, stateFolder } from "@reflexkit/session-store";
 import type { Project } from "./project.ts";
 import { damagedFiles, openState, type Surroundings } from "./state.ts";
@@ -32,8 +33,7 @@ export async function tellOnce(
 
 /** Remembers by an empty file, for which even a full disk has room. False if it was there already. */
 async function leaveMark({ env, files }: Surroundings, id: string): Promise<boolean> {
-  const digest = [...id].reduce((sum, character) => (sum * 31 + character.charCodeAt(0)) % 2 ** 47, 0);
-  const path = `${env.TMPDIR || env.TEMP || "/tmp"}/reflex-told-${digest.toString(36)}`;
+  const path = `${env.TMPDIR || env.TEMP || "/tmp"}/reflex-told-${hash(id)}`;
   if (await files.stat(path)) return false;
   await files.write(path, "");
   return true;
@@ -48,7 +48,7 @@ export async function settingsNotice(project: Project, sessionId: string): Promi
     ...problems.slice(0, MOST_PROBLEMS_SHOWN).map((problem) => `reflex: ${problem}`),
     more > 0 && `\`reflexkit check\` lists ${more} more.`,
     project.policy.problems.some(({ mayHideOptOut }) => mayHideOptOut) &&
-      "The other rules hold. Nothing is sent to Codex until this is repaired.",
+      "The other rules stay in force. Nothing is sent to the reviewer until this is repaired.",
   ]
     .filter(Boolean)
     .join("\n");
@@ -56,11 +56,11 @@ export async function settingsNotice(project: Project, sessionId: string): Promi
 }
 
 export function stateNotice(surroundings: Surroundings, sessionId: string, error: StoreError) {
-  const consequence = "Until then rules still hold, but pauses, review, reflect and the log may not work.";
+  const consequence = "Until then rules stay in force, but pauses, review, reflect and the log may not work.";
   return tellOnce(surroundings, sessionId, "state", `reflex: ${error.message} ${consequence}`);
 }
 
-/** Damaged state repairs itself, but what it held is gone. */
+/** Damaged state repairs itself, but what it contained is gone. */
 export async function damageNotice(surroundings: Surroundings, sessionId: string): Promise<string | undefined> {
   if (damagedFiles.size === 0) return undefined;
   const text =
@@ -69,7 +69,7 @@ export async function damageNotice(surroundings: Surroundings, sessionId: string
   return tellOnce(surroundings, sessionId, "damage", text);
 }
 
-/** Claude carries on after a fault of ours, and the user hears of each once. */
+/** The agent carries on after a fault of ours, and the user hears of each once. */
 export const tellFaultOnce: FaultHandler = ({ message, error, input }, context) => {
   const sessionId = String(input.session_id);
   if (error instanceof StoreError) {

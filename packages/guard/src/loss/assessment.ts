@@ -70,7 +70,7 @@ export async function assess(
     const users = lost.filter(isUsers);
     const has: Record<LossKind, unknown> = {
       work: part.unknown || users.some(({ state }) => state !== "history"),
-      bulk: users.length > 0 && isBulk(part.effect, users),
+      bulk: users.length > 0 && isBulk(part, users),
       secrets: users.some(({ content }) => content === "secrets"),
       database: users.some(({ content }) => content === "database"),
       commits: users.some(({ state }) => state === "history") || part.refs.length > 0 || isUnknownRef(part),
@@ -147,13 +147,10 @@ const isMereGuess = (effect: Effect, { roots }: Workspace) =>
 const isUnknownRef = ({ effect, unknown }: Part) =>
   unknown && effect.kind === "run" && (effect.discards?.refs ?? effect.discards?.stash ?? !effect.discards);
 
-function isBulk(effect: Effect, files: readonly LostFile[]): boolean {
-  if (effect.kind !== "write" && effect.kind !== "delete") return files.length > 1;
-  return (
-    Boolean(effect.selected) ||
-    effect.certainty !== "exact" ||
-    (effect.existing ? effect.existing.kind === "dir" : files.length > 1)
-  );
+/** Whether any of these files goes without being named. */
+function isBulk({ effect, losses }: Part, files: readonly LostFile[]): boolean {
+  const named = losses.flatMap(({ threat }) => (threat.kind === "git" ? [] : threat.path));
+  return "selected" in effect || files.some(({ path }) => !named.includes(path));
 }
 
 function isAt({ real }: PathEffect, path: string): boolean {

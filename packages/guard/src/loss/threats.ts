@@ -26,16 +26,28 @@ export function pathThreats(effect: PathEffect, effects: readonly Effect[], work
   const threats = origins.map((path): PathThreat => ({ kind, path }));
   if (isTemporary(effect.real, workspace) && !workspace.temp.includes(effect.real)) return { threats };
 
-  const [source] = effect.from ?? [];
-  if (effect.certainty !== "exact") {
-    const uncertain = !effect.glob || effect.glob.includes("…") || effect.filter !== undefined;
-    threats.push({ kind, path: knownFolderOf(effect.real), select: bySelection(effect), uncertain });
-  } else if (source && statOf(effect.real)?.isDirectory()) {
-    threats.push({ kind, path: effect.real, select: byCounterpart(effect, source) });
-  } else if (kind === "delete" || !source || !isSameFile(source, effect.real) || effect.run === undefined) {
-    threats.push({ kind, path: effect.real, ...(effect.filter && { select: bySelection(effect), uncertain: true }) });
+  const target = targetOf(effect, effects[effect.run ?? -1]);
+  return { threats: target ? [...threats, { kind, ...target }] : threats };
+}
+
+/** These put a new file in the place of a link, where other programs write through it. */
+const LINK_REPLACERS = ["ln", "mv", "install", "rsync"];
+
+function targetOf(effect: PathEffect, run: Effect | undefined): Omit<PathThreat, "kind"> | undefined {
+  const { kind, path, real, certainty, glob, filter, recursive, from: [source] = [] } = effect;
+  if (certainty !== "exact" || filter) {
+    const uncertain = !glob || glob.includes("…") || filter !== undefined;
+    return { path: knownFolderOf(real), select: bySelection(effect), uncertain };
   }
-  return { threats };
+  if (run?.kind === "run" && LINK_REPLACERS.includes(run.program) && statOf(path)?.isSymbolicLink()) {
+    if (!statOf(real)?.isDirectory() || run.program === "ln") return { path };
+  }
+  if (statOf(real)?.isDirectory()) {
+    if (source) return { path: real, select: byCounterpart(effect, source) };
+    return kind === "delete" && recursive ? { path: real } : undefined;
+  }
+  // A redirection may change what it passes on.
+  return run && source && isSameFile(source, real) ? undefined : { path: real };
 }
 
 /** The innermost folder of a path that has no unknown part. */

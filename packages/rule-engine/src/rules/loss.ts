@@ -40,17 +40,16 @@ export function mayLose(effect: Effect, effects: readonly Effect[], workspace: W
   const { kind, change, certainty, existing, recursive, selected, from } = effect;
   const place = placeOf(effect, workspace);
   if (place === "temp" || change === "discard") return change === "discard";
-  // What we may not look at, `sudo` may.
-  if (kind === "delete" && recursive && place !== "inside") return true;
-  if (certainty !== "exact") return Boolean(selected) || (kind === "delete" && place === "inside");
-  if (existing?.kind === "dir") return kind === "delete" ? recursive : Boolean(from);
-  return existing?.kind === "file" && (kind === "delete" || existing.size > 0);
+  // `existing` misses a link that leads nowhere, and a path that only `sudo` may look at.
+  if (kind === "delete") return certainty === "exact" || Boolean(selected) || recursive || place === "inside";
+  if (certainty !== "exact") return Boolean(selected);
+  return existing?.kind === "dir" ? Boolean(from) : existing?.kind === "file" && existing.size > 0;
 }
 
 /** Stands in for git and the disk. What exists to destroy is taken to lose work, and what mostly does not is not. */
 export function assumedLoss(effect: Effect, effects: readonly Effect[], workspace: Workspace): LossKind[] {
   if (!mayLose(effect, effects, workspace)) return [];
-  if (effect.kind !== "run") return ["work"];
+  if (effect.kind !== "run") return "real" in effect && (effect.existing || effect.recursive) ? ["work"] : [];
   const { content = [], refs = [], stash, checkouts } = discardsOf(effect) ?? {};
   // Moving a branch, updating submodules and removing a clean worktree are routine.
   const isRoutine = checkouts ? !content.includes("unstaged") : effect.operands[0] === "submodule";

@@ -1,9 +1,9 @@
-import { join } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { commitOf, gitFields } from "../git/run.ts";
 import { statOf } from "../paths.ts";
 import { contentOf } from "./rebuildable.ts";
 import { search } from "./search.ts";
-import type { GitThreat, Loss } from "./threat.ts";
+import type { GitThreat, Loss, Selector } from "./threat.ts";
 import { readTracking } from "./tracking.ts";
 
 /** The mode of a submodule's entry in the index. */
@@ -65,10 +65,18 @@ export async function addCleaned(loss: Loss, root: string, threat: GitThreat): P
     ...(states.includes("untracked") ? (spares.patterns ?? []).map((glob) => `--exclude=${glob}`) : ["--ignored"]),
   ];
   const found = await gitFields(cwd, ["ls-files", "-zo", "--full-name", "--directory", ...flags, "--", ...pathspecs]);
-  const names = found.filter((name) => !(spares.folders && name.endsWith("/"))).map((name) => name.replace(/\/$/, ""));
-  if (names.length === 0) return;
-  const tracking = await readTracking(root, names);
-  for (const name of names) {
-    await search(loss, join(root, name), root, tracking, { states, sparesRepositories: spares.repositories });
+  if (found.length === 0) return;
+  const tracking = await readTracking(
+    root,
+    found.map((name) => name.replace(/\/$/, "")),
+  );
+  const filesOnly: Selector = (_, isFolder) => (isFolder ? "skip" : "take");
+  for (const name of found) {
+    // In a folder that is untracked as a whole, git lists that folder.
+    const isAround = name.endsWith("/") && `${cwd}${sep}`.startsWith(join(root, name));
+    if (spares.folders && name.endsWith("/") && !isAround) continue;
+    const select = spares.folders ? filesOnly : undefined;
+    const path = isAround ? cwd : resolve(root, name);
+    await search(loss, path, root, tracking, { states, select, sparesRepositories: spares.repositories });
   }
 }

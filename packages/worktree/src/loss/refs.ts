@@ -70,16 +70,19 @@ export async function hasOwnCommits(gitDir: string): Promise<boolean> {
   return (await gitLines(gitDir, ["--git-dir=.", "rev-list", "-1", ...tips, "--not", "--remotes", "--"])).length > 0;
 }
 
-/** Whether some other commit has every file that a branch changed, just as the branch has it. */
 async function isSquashed(root: string, id: string, targets: (string | undefined)[]): Promise<boolean> {
-  const differing = (from: string) => gitFields(root, ["diff-tree", "-r", "--name-only", "-z", from, id]);
   for (const target of new Set([...targets, await commitOf(root, "refs/remotes/origin/HEAD")])) {
     const base = target && (await mergeBase(root, target, id));
-    if (!target || !base) continue;
-    const [changed, missing] = await Promise.all([differing(base), differing(target).then((names) => new Set(names))]);
-    if (changed.length > 0 && !changed.some((name) => missing.has(name))) return true;
+    if (target && base && (await hasChangesOf(root, target, base, id))) return true;
   }
   return false;
+}
+
+/** Whether `target` has each file that changed from `base` to `tip`, just as `tip` has it. */
+async function hasChangesOf(root: string, target: string, base: string, tip: string): Promise<boolean> {
+  const differing = (from: string) => gitFields(root, ["diff-tree", "-r", "--name-only", "-z", from, tip]);
+  const [changed, missing] = await Promise.all([differing(base), differing(target).then((names) => new Set(names))]);
+  return changed.length > 0 && !changed.some((name) => missing.has(name));
 }
 
 export async function readStash(root: string): Promise<{ id: string; message: string }[]> {
@@ -93,22 +96,11 @@ async function droppedStashes(root: string, which: string | undefined, kept: str
   const entries = (await readStash(root)).filter((_, at) => position === undefined || at === Number(position));
   const dropped: DroppedRef[] = [];
   for (const entry of entries) {
-    dropped.push({ root, name: STASH, ...entry, commits: 1, merged: await isApplied(root, entry.id), kept });
+    dropped.push({ root, name: STASH, ...entry, commits: 1, merged: await isCommitted(root, entry.id), kept });
   }
   return dropped;
 }
 
-/** Whether each file of a stash entry is on disk as the entry has it. */
-async function isApplied(root: string, id: string): Promise<boolean> {
-  const diff = (...trees: string[]) => gitFields(root, ["diff-tree", "-r", "-z", "--diff-filter=d", ...trees]);
-  const untracked = await commitOf(root, `${id}^3`);
-  const fields = [
-    ...(await diff(`${id}^`, id)),
-    ...(untracked ? await diff("--root", "--no-commit-id", untracked) : []),
-  ];
-  const names = fields.filter((_, at) => at % 2 === 1);
-  if (!names.every((name) => !name.includes("\n") && statOf(join(root, name))?.isFile())) return false;
-  const input = names.map((name) => `./${name}\n`).join("");
-  const onDisk = await gitLines(root, ["hash-object", "--no-filters", "--stdin-paths"], { input });
-  return names.every((_, at) => fields[at * 2]?.split(" ")[3] === onDisk[at]);
-}
+/** Whether HEAD has all of a stash entry. One that only matches the files on disk may be their backup. */
+const isCommitted = async (root: string, id: string): Promise<boolean> =>
+  !(await commitOf(root, `${id}^3`)) && hasChangesOf(root, "HEAD", `${id}^`, id);

@@ -74,7 +74,7 @@ export interface DroppedRef {
   message?: string;
   /** How many of its commits no other ref has. */
   commits: number;
-  /** Whether their changes are elsewhere all the same, as after a squash merge or `git stash apply`. */
+  /** Whether another commit has their changes all the same, as after a squash merge. */
   merged: boolean;
   /** The tips of the refs that stay. */
   kept: readonly string[];

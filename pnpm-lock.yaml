@@ -362,6 +362,9 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -6,6 +6,8 @@ export default library(
     mod: "src/mod/index.ts",
     node: "src/node/index.ts",
     agent: "src/agent.ts",
+    opencode: "src/opencode.ts",
+    install: "src/install.ts",
     transcript: "src/transcript/index.ts",
     testing: "src/testing/index.ts",
     build: "src/build/index.ts",
@@ -15,6 +17,6 @@ export default library(
     // A hook starts before every tool call, so each entry is one small file, with zod inlined.
     splitting: false,
     minify: true,
-    esbuildOptions: (options) => Object.assign(options, { lineLimit: 120 }),
+    esbuildOptions: (options) => Object.assign(options, { lineLimit: 120, mainFields: ["module", "main"] }),
   },
 );

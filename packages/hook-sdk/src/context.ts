@@ -1,6 +1,7 @@
 import type { Outcome } from "./outcome.ts";
 
-export type HostName = "claude" | "codex" | "copilot" | "gemini" | "qwen" | "opencode";
+export const hostNames = ["claude", "codex", "copilot", "gemini", "qwen", "opencode"] as const;
+export type HostName = (typeof hostNames)[number];
 
 /** What the host can do with an answer to the present event. */
 export interface Capabilities {

@@ -3,6 +3,7 @@ import { bareHost, claudeCapabilities, type HookContext, type Host } from "./con
 import { applySchema, check, select } from "./input.ts";
 import { asChanged, combine, emptyOutcome, type Outcome, withFault } from "./outcome.ts";
 import { canAnswer } from "./protocol/events.ts";
+import { runsIn } from "./route.ts";
 import type { Route } from "./types.ts";
 import { describeError, type Fields, isObject } from "./values.ts";
 
@@ -28,9 +29,11 @@ export async function dispatch(
   const host = { can: claudeCapabilities(outcome.event), rawInput: input, ...options.host };
   for (const route of routes) {
     if (route.event !== outcome.event || route.lane !== (options.lane ?? route.lane)) continue;
-    const selected = select(route, asChanged(input, outcome));
+    if (!runsIn(route, host.hostName ?? "claude")) continue;
     const tried = options.tentative ? { ...route, onFault: undefined, failClosed: false } : route;
-    if (selected) outcome = await run(tried, selected, outcome, host, options.signal);
+    for (const selected of select(route, asChanged(input, outcome))) {
+      outcome = await run(tried, selected, outcome, host, options.signal);
+    }
   }
   return outcome;
 }

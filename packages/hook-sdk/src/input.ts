@@ -6,16 +6,18 @@ import { matches } from "./route.ts";
 import type { Route, Schema } from "./types.ts";
 import { type Fields, isObject } from "./values.ts";
 
-/** The input as this route sees it, or nothing when the route does not apply. */
-export function select({ event, filter }: Route, input: Fields): Fields | undefined {
+/** The inputs that this route gets for an event: none if it does not apply, and one for each file of a patch. */
+export function select({ event, filter }: Route, input: Fields): Fields[] {
   const value = input[traitsOf(event).matches ?? ""];
   // Without the field nothing can be ruled out, and the check that follows reports it.
-  if (typeof value !== "string") return input;
-  if (matches(filter, event === "FileChanged" ? value.replace(/^.*[\\/]/s, "") : value)) return input;
+  if (typeof value !== "string") return [input];
+  if (matches(filter, event === "FileChanged" ? value.replace(/^.*[\\/]/s, "") : value)) return [input];
   // The host shows a Monitor's command to Bash hooks, but not once a sibling handler has widened the matcher.
   const runsCommand = value === "Monitor" && isObject(input.tool_input) && "command" in input.tool_input;
   const guards = event === "PreToolUse" || event === "PermissionRequest";
-  return runsCommand && guards && matches(filter, "Bash") ? { ...input, tool_name: "Bash" } : undefined;
+  const { tool_parts, ...whole } = input;
+  const parts = runsCommand && guards ? [{ tool_name: "Bash" }] : Array.isArray(tool_parts) ? tool_parts : [];
+  return parts.filter(({ tool_name }) => matches(filter, tool_name)).map((part) => ({ ...whole, ...part }));
 }
 
 /** Checks all that the route's types promise. */

@@ -38,7 +38,7 @@ function hasSucceeded({ hook_event_name, tool_response }: FinishedCall): boolean
   return response.exitCodeUnknown ? undefined : true;
 }
 
-/** The fields of a response that carry the tool's output. For other tools, all do. */
+/** The fields of a response that carry the tool's output. For other tools, all do. Other hosts may give `text`. */
 const outputFields: Record<string, readonly string[] | undefined> = {
   Bash: ["stdout", "stderr"],
   PowerShell: ["stdout", "stderr"],
@@ -54,7 +54,7 @@ export function mapOutput(input: FinishedCall, change: (text: string) => string)
     if (typeof value === "string") return change(value);
     if (Array.isArray(value)) return value.map((item) => visit(item));
     if (!isObject(value) || isBinary(value)) return value;
-    const isOutput = (key: string) => only?.includes(key) ?? key !== "type";
+    const isOutput = (key: string) => key === "text" || (only?.includes(key) ?? key !== "type");
     return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, isOutput(key) ? visit(one, only) : one]));
   };
   if (input.hook_event_name === "PostToolUseFailure") return visit(input.error);

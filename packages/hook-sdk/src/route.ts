@@ -1,3 +1,5 @@
+import { type HostName, hostNames } from "./context.ts";
+import { digest } from "./digest.ts";
 import { canAnswer, traitsOf } from "./protocol/events.ts";
 import { toolInputs } from "./protocol/tools.ts";
 import type { Filter, Route, Schema, Wake } from "./types.ts";
@@ -13,6 +15,7 @@ export interface RouteOptions {
   wake?: boolean | Wake;
   statusMessage?: string;
   if?: string;
+  hosts?: readonly HostName[];
 }
 
 const longestTimeoutMs = 24 * 60 * 60_000;
@@ -30,6 +33,7 @@ export function createRoute(event: string, options: RouteOptions, handler: Route
     wake,
     statusMessage,
     if: rule,
+    hosts,
     ...unknown
   } = options;
   const refuse = (problem: string): never => {
@@ -56,6 +60,9 @@ export function createRoute(event: string, options: RouteOptions, handler: Route
       if (near) refuse(`no tool is named "${near}"; did you mean "${known}"?`);
     }
   }
+  if (hosts && !(hosts.length > 0 && [...hosts].every((one) => hostNames.includes(one)))) {
+    refuse(`"hosts" is a list of some of ${hostNames.join(", ")}`);
+  }
   if (timeoutMs !== undefined && !(timeoutMs > 0 && timeoutMs <= longestTimeoutMs)) {
     refuse("timeoutMs must be above 0 and at most a day");
   }
@@ -74,11 +81,14 @@ export function createRoute(event: string, options: RouteOptions, handler: Route
     lane: wording ? wakeLane(wording) : waits ? "wait" : "background",
     wake: wording,
     statusMessage,
+    hosts,
     if: rule,
     // Wrapped, so that one function can serve several routes while each route keeps an identity of its own.
     handler: (input, context) => handler(input, context),
   };
 }
+
+export const runsIn = ({ hosts }: Route, host: string): boolean => hosts?.some((one) => one === host) ?? true;
 
 export function matches(filter: Filter | undefined, value: string): boolean {
   if (filter === undefined) return true;
@@ -88,7 +98,5 @@ export function matches(filter: Filter | undefined, value: string): boolean {
 
 /** The host takes one wording for each process, so each wording is a lane. */
 function wakeLane({ message = "", summary = "" }: Wake): string {
-  let hash = 0;
-  for (const char of `${message}\n${summary}`) hash = (Math.imul(hash, 31) + char.charCodeAt(0)) >>> 0;
-  return message || summary ? `wake-${hash.toString(36)}` : "wake";
+  return message || summary ? `wake-${digest(`${message}\n${summary}`)}` : "wake";
 }

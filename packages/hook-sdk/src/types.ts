@@ -1,5 +1,5 @@
 import type { Answer } from "./answers.ts";
-import type { HookContext } from "./context.ts";
+import type { HookContext, HostName } from "./context.ts";
 import type { EventFields, KindsOf, MatchField, ToolEvent } from "./protocol/events.ts";
 import type { EventName, HookInput } from "./protocol/inputs.ts";
 import type { Flatten } from "./protocol/shape.ts";
@@ -42,6 +42,8 @@ export interface HandlerOptions<E extends EventName, Tool = ToolFilter, S = Sche
   schema?: E extends ToolEvent ? S : never;
   /** Runs only for these values of the field that the event is matched by, such as SessionStart's `source`. */
   matcher?: MatcherOf<E>;
+  /** Runs only in these agents. A build for an agent that lacks the event needs this to leave the handler out. */
+  hosts?: readonly HostName[];
   /** One minute by default, and ten in the background. */
   timeoutMs?: number;
   /** If the handler throws, overruns or gets invalid input, refuse instead of letting things go on. */
@@ -117,6 +119,7 @@ export type FaultHandler = (fault: Fault, context: HookContext) => string | unde
 export interface Route {
   event: string;
   name?: string;
+  hosts?: readonly HostName[];
   filter?: Filter;
   schema?: Schema;
   timeoutMs: number;

@@ -16,7 +16,7 @@ test.each([
   [after("Glob", { filenames: ["a", "b"], numFiles: 2 }), "a\nb", true],
   [after("mcp__notes__get", [{ type: "text", text: "note" }, image]), "note", true],
 ])("resultOf reads call %#", (input, text, succeeded) => {
-  expect(resultOf(input)).toEqual({ text, succeeded });
+  expect(resultOf(input)).toMatchObject({ text, succeeded });
 });
 
 async function replaced(input, ...changes) {

@@ -43,8 +43,15 @@ export function toManifest(entries: readonly Entry[], commandFor: (entry: Entry)
  * One string that means the same to `sh` and to PowerShell. It has no `args`, because Copilot CLI also loads Claude
  * Code's hooks, ignores `args`, and then refuses every call. `script` may start with a variable in braces.
  */
-export function nodeCommand(script: string, { lane }: Entry): Command {
-  const special = /["$`\\]/.exec(script.replace(/^\$\{\w+\}/, ""));
-  if (special) throw new Error(`A shell would interpret the ${special[0]} in ${script}. Rename that file or folder.`);
-  return { command: `node "${script}" --lane=${lane}` };
+export const nodeCommand = (script: string, { lane }: Entry): Command => ({
+  command: `node ${quote(script)} --lane=${lane}`,
+});
+
+/** Quotes a path for both shells. It may start with a variable or a substitution, which is left to them. */
+export function quote(script: string): string {
+  const literal = script.replace(/^\$[^/]*/, "");
+  const special = /["$`\\]/.exec(literal);
+  if (!special) return `"${script}"`;
+  if (literal === script && !script.includes("'")) return `'${script}'`;
+  throw new Error(`A shell would interpret the ${special[0]} in ${script}. Rename that file or folder.`);
 }

@@ -2,20 +2,55 @@ import type { Capabilities, Host, HostName } from "../context.ts";
 import type { Outcome } from "../outcome.ts";
 import type { CommandOutput } from "../protocol/command.ts";
 import type { Fields } from "../values.ts";
+import type { ToolTable } from "./tools.ts";
+
+/** Everything that is particular to the protocol of one host other than Claude Code. */
+export interface Adapter<Output = CommandOutput> {
+  name: HostName;
+  /** The name that people know it by. */
+  title: string;
+  /** The host's names for the events that it has, by their common names. */
+  events: Readonly<Record<string, readonly string[]>>;
+  tools: ToolTable;
+  /** A regular expression for the names of its MCP tools. */
+  mcpTools: string;
+  /** Whether it can end a turn at a hook's word. */
+  halts: boolean;
+  decode(raw: Fields, env: Host["env"]): Decoded;
+  encode(reply: HostReply, raw: Fields): Output;
+}
 
 /** One event of a host, in the shape that handlers see, which is Claude Code's. */
 export interface Decoded {
   input: Fields;
   /** What the host can do with an answer to this very event. */
   can: Capabilities;
-  /** The folder in which the host was started, if it says so. */
+  /** The folder in which the host was started. */
   projectDir?: string;
+  /** Translates a rewritten tool input back. */
+  toHostInput?(toolInput: Fields): Fields;
+  /** Puts what the host wrote around a tool's output, such as the exit code, around a replacement. */
+  toHostOutput?(text: string): string;
 }
 
-/** Everything that is particular to one host's protocol. */
-export interface Adapter {
-  name: HostName;
-  decode(raw: Fields, env: Host["env"]): Decoded;
-  /** The outcome has been fitted to `can`, so it contains only what the host carries out. */
-  encode(outcome: Outcome, raw: Fields, lane: string): CommandOutput;
+/** An outcome that contains only what the host carries out, with its texts joined and its tool call translated back. */
+export interface HostReply extends Pick<Outcome, "event" | "decision" | "halt" | "toolInput" | "raw"> {
+  reason?: string;
+  /** For the model. */
+  context?: string;
+  /** For the user. */
+  message?: string;
+  /** The text that replaces the tool's output. */
+  output?: string;
 }
+
+/** The events that every adapter has, under Claude Code's names. Most hosts report a failed call like any other. */
+export const commonEvents = {
+  SessionStart: ["SessionStart"],
+  UserPromptSubmit: ["UserPromptSubmit"],
+  PreToolUse: ["PreToolUse"],
+  PostToolUse: ["PostToolUse"],
+  PostToolUseFailure: ["PostToolUse"],
+  Stop: ["Stop"],
+  SessionEnd: ["SessionEnd"],
+} as const;

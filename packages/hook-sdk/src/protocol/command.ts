@@ -12,7 +12,7 @@ export interface CommandOutput {
 export function toCommandOutput(outcome: Outcome, lane = "wait"): CommandOutput {
   if (lane !== "wait") return fromBackground(outcome);
   const { event, decision, context, messages, faults, fields } = outcome;
-  if (decision || !takesPlainText(event)) return json(toHookOutput(outcome), faults);
+  if (decision || !takesPlainText(event)) return jsonOutput(toHookOutput(outcome), faults);
   // A text that starts with a brace could pass for an answer.
   const stdout = paragraphs(String(fields?.worktreePath ?? ""), ...context, ...messages).replace(/^\s*\{/, "Note: {");
   // Here the user is shown stderr only after a failure, and a failure discards stdout.
@@ -23,10 +23,10 @@ function fromBackground({ event, decision, reasons, context, faults }: Outcome):
   // Nothing from the background reaches the user, so Claude has to pass a fault on.
   const text = paragraphs(...reasons, ...context, ...faults.map((fault) => `Tell the user: ${fault}`));
   if (decision) return { stdout: "", stderr: text, exitCode: 2 };
-  return json(text ? { hookSpecificOutput: { hookEventName: event, additionalContext: text } } : {}, faults);
+  return jsonOutput(text ? { hookSpecificOutput: { hookEventName: event, additionalContext: text } } : {}, faults);
 }
 
-const json = (output: object, faults: readonly string[]): CommandOutput => ({
+export const jsonOutput = (output: object, faults: readonly string[] = []): CommandOutput => ({
   stdout: Object.keys(output).length > 0 ? `${JSON.stringify(output)}\n` : "",
   stderr: faults.join("\n"),
   exitCode: 0,

@@ -1,3 +1,4 @@
+import { runsIn } from "../route.ts";
 import type { Filter, Route, Wake } from "../types.ts";
 
 /** One registration with the host, which serves all the handlers of one event and lane. */
@@ -13,7 +14,8 @@ export interface Entry {
   wake?: Wake;
 }
 
-export function toEntries(routes: readonly Route[]): Entry[] {
+export function toEntries(all: readonly Route[], host = "claude"): Entry[] {
+  const routes = all.filter((route) => runsIn(route, host));
   const firsts = routes.filter((route) => route === routes.find((other) => together(route, other)));
   return firsts.map((first) => {
     const group = routes.filter((route) => together(route, first));

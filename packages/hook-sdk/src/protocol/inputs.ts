@@ -18,7 +18,8 @@ const tool = {
   tool_input: "object",
   "mcp_server?": { name: "string", source: "string", "built_in?": "boolean" },
 } as const;
-const call = { ...tool, tool_use_id: "string" } as const;
+// Codex reports a patch that a command applies a second time, as a call whose parent is that command.
+const call = { ...tool, tool_use_id: "string", "parent_tool_use_id?": "string" } as const;
 
 const stop = {
   stop_hook_active: "boolean",

@@ -1,3 +1,5 @@
+export { findAgent } from "./agents/binary.ts";
+export { type AgentOptions, type AgentRun, agentCommand, runAgent } from "./agents/run.ts";
 export type { ClaudeOptions } from "./arguments.ts";
 export { claudeCommand, findClaude } from "./binary.ts";
 export { buildInput, buildToolInput } from "./inputs.ts";

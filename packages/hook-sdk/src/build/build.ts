@@ -1,12 +1,18 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { HostName } from "../context.ts";
+import { toHostName } from "../hosts/index.ts";
 import type { Entry } from "../protocol/entries.ts";
 import { bundle, type EsbuildOptions, type Metafile, mergeMetafiles, portablePath, scriptName } from "./bundle.ts";
 import { describe } from "./describe.ts";
+import type { OtherHost } from "./hosts/manifest.ts";
+import { bundleForOpenCode } from "./hosts/opencode.ts";
+import { pluginHooks } from "./hosts/plugin.ts";
+import { manifestOf, placeOf, register } from "./hosts/register.ts";
 import { mergeSettings, writeHooksFile } from "./install.ts";
 import { type Manifest, nodeCommand, toManifest } from "./manifest.ts";
 import { buildMod, type InProcessOptions, type Mod } from "./mod.ts";
-import { readPlugin } from "./plugin.ts";
+import { type Plugin, readPlugin } from "./plugin.ts";
 
 export interface BuildOptions {
   /** A module whose default export is the hooks, or one that calls `serve`. */
@@ -15,7 +21,9 @@ export interface BuildOptions {
   root?: string;
   /** A plugin gets `hooks/hooks.json`. A project, the default, gets its hooks in `.claude/settings.json`. */
   target?: keyof typeof targets;
-  /** `dist` for a plugin, `.claude/hooks` for a project. */
+  /** The agent to register the hooks in, by default Claude Code. Build once for each. */
+  host?: HostName;
+  /** `dist` for a plugin, `.claude/hooks` for a project. Other hosts have a folder of their own, such as `.codex/hooks`. */
   outdir?: string;
   /** With `false`, the entry itself is registered. It must call `serve`, and esbuild is not needed. */
   bundle?: boolean;
@@ -75,6 +83,12 @@ export async function build(given: BuildOptions): Promise<BuildResult> {
     throw new Error("A bundle whose code is all cached cannot leave a package out. Drop one of the two options.");
   }
 
+  const host = toHostName(given.host ?? "claude");
+  if (host !== "claude") {
+    const own = target === "project" && !given.outdir && { outdir: `.${host}/hooks` };
+    return buildForOtherHost({ ...options, ...own }, host, plugin);
+  }
+
   const main = await buildProgram(options);
   const second = inProcess?.entry === undefined ? undefined : await buildSecondProgram(options, inProcess.entry);
   const paired = second ?? main;
@@ -99,11 +113,32 @@ export async function build(given: BuildOptions): Promise<BuildResult> {
   };
 }
 
+async function buildForOtherHost(options: Settled, host: OtherHost, plugin?: Plugin): Promise<BuildResult> {
+  const { root, target, install = true } = options;
+  if (options.inProcess) throw new Error("Only Claude Code has mods. Leave out --in-process for another host.");
+  const { script, metafile } = await buildProgram(options);
+  if (target === "plugin") {
+    if (!plugin)
+      throw new Error(`A plugin for ${host} takes its name from .claude-plugin/plugin.json, which has none.`);
+    const hooks = pluginHooks(host, root, script);
+    if (install) await hooks.install(plugin);
+    return { manifest: hooks.manifest, script, config: hooks.config, metafile };
+  }
+  const registration = { host, name: "hooks", root, script };
+  const manifest = manifestOf(registration);
+  if (install) await register(registration, manifest);
+  return { manifest, script, config: portablePath(root, placeOf(registration).config), metafile };
+}
+
 async function buildProgram(options: Settled): Promise<Program> {
   const { root, entry, outdir } = options;
   if (!existsSync(resolve(root, entry))) throw new Error(`The entry ${resolve(root, entry)} does not exist.`);
   const script = portablePath(root, options.bundle === false ? entry : join(outdir, scriptName(options)));
-  const verify = () => describe(root, script, entry);
+  const verify = () => describe(root, script, entry, options.host);
+  if (options.host === "opencode") {
+    if (options.bundle === false || options.compileCache) throw new Error("OpenCode takes only a plain bundle.");
+    return { script, metafile: await bundleForOpenCode(options, script), entries: verify() };
+  }
   if (options.bundle === false) return { script, entries: verify() };
   const { metafile, verified } = await bundle(options, verify);
   return { script, entries: verified, metafile };

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { parseArgs } from "node:util";
 import { build } from "../build/build.ts";
+import { toHostName } from "../hosts/index.ts";
 import { describeError } from "../values.ts";
 import { defaultEntry, defaultTest, scaffold } from "./scaffold.ts";
 import { runTests } from "./test.ts";
@@ -14,6 +15,7 @@ Commands:
 
 Options:
   --plugin          init, build: make a plugin, instead of using .claude/settings.json
+  --host <name>     build: for codex, copilot, gemini, qwen or opencode, instead of claude
   --outdir <folder> build: where the bundle goes
   --external <name> build: leave this package out of the bundle; may be repeated
   --cache-all       build: keep all compiled code between runs, for a large bundle
@@ -25,6 +27,7 @@ Options:
 const flag = { type: "boolean" } as const;
 const options = {
   plugin: flag,
+  host: { type: "string", default: "claude" },
   outdir: { type: "string" },
   external: { type: "string", multiple: true },
   "cache-all": flag,
@@ -52,6 +55,7 @@ async function main(): Promise<number> {
   const { manifest, script, config, mod } = await build({
     entry: paths[0] ?? defaultEntry,
     target: values.plugin ? "plugin" : "project",
+    host: toHostName(values.host),
     outdir: values.outdir,
     external: values.external,
     compileCache: values["cache-all"],

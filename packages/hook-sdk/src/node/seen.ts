@@ -1,5 +1,5 @@
 import { callOf } from "../protocol/call-id.ts";
-import { fs } from "./builtin.ts";
+import { tailOf } from "../transcript/tail.ts";
 
 interface Call {
   transcript_path?: string;
@@ -20,22 +20,10 @@ export async function hasSeen(input: Call, earlierId: string): Promise<boolean> 
   if (!main || !id || invoker === "user") return true;
   const path = agent ? main.replace(/\.jsonl$/, () => `/subagents/agent-${agent}.jsonl`) : main;
   for (const start = Date.now(); ; await new Promise((resolve) => setTimeout(resolve, 20))) {
-    const lines = tailOf(path);
+    const lines = tailOf(path, TAIL_BYTES);
     const present = lines && messageOf(lines, callOf(id));
     if (present) return present !== messageOf(lines, callOf(earlierId));
     if (Date.now() - start > (lines ? LAG_MS : CREATION_MS)) return true;
-  }
-}
-
-function tailOf(path: string): string[] | undefined {
-  const stats = fs.statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return undefined;
-  const tail = Buffer.allocUnsafe(Math.min(stats.size, TAIL_BYTES));
-  const descriptor = fs.openSync(path, "r");
-  try {
-    return tail.toString("utf8", 0, fs.readSync(descriptor, tail, { position: stats.size - tail.length })).split("\n");
-  } finally {
-    fs.closeSync(descriptor);
   }
 }
 

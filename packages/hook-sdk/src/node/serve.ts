@@ -30,7 +30,7 @@ export async function serve(hooks: Hooks): Promise<void> {
 
   refuseOldNode(fs, "A hook");
   const { stdout, stderr, exitCode } = process.argv.includes("--describe")
-    ? asLine(toEntries(hooks.routes))
+    ? asLine(toEntries(hooks.routes, option("host")))
     : await respond(hooks);
   writeAll(1, stdout);
   writeAll(2, stderr && `${stderr}\n`);

@@ -168,7 +168,7 @@ test("building again replaces only its own hooks in the settings, and keeps thei
   write({ [entry]: hookModule(`export default createHooks().on("Stop", () => {});`) });
   const { manifest } = await build({ root: cwd, entry });
   const expected = { model: "opus", hooks: { PreToolUse: [theirs], Stop: manifest.Stop } };
-  expect(read(".claude/settings.json")).toBe(`${JSON.stringify(expected, null, "\t")}\n`);
+  expect(read(".claude/settings.json")).toBe(`\uFEFF${JSON.stringify(expected, null, "\t")}`);
 });
 
 test.each([

@@ -4,7 +4,6 @@ import { jsonOutput } from "../protocol/command.ts";
 import { asJson, type Fields, isObject } from "../values.ts";
 import { type Adapter, commonEvents } from "./adapter.ts";
 import { isShell, unframe, withResult } from "./finished.ts";
-import { contextBesideAsk } from "./fit.ts";
 import { STOP_FEEDBACK } from "./json.ts";
 import { decodeCall, mcpName, platformShell, type ToolTable } from "./tools.ts";
 
@@ -51,7 +50,7 @@ export const copilot: Adapter = {
         ? { permissionDecision: decision, permissionDecisionReason: reason, modifiedArgs: reply.toolInput }
         : decision && { decision: "block", reason: event === "Stop" ? STOP_FEEDBACK + reason : reason }),
       ...(output !== undefined && { modifiedResult: { resultType: "success", textResultForLlm: output } }),
-      additionalContext: contextBesideAsk(reply),
+      additionalContext: reply.context,
     });
     // It has no field for a message to the user, but it shows a line of progress that precedes the answer.
     const progress = jsonOutput(message ? { type: "progress", message } : {}).stdout;

@@ -66,10 +66,3 @@ export function toReply(outcome: Outcome, { input, toHostInput, toHostOutput = S
     raw: decision === "deny" || decision === "ask" ? undefined : outcome.raw,
   };
 }
-
-/** Copilot CLI and Qwen Code refuse a call when nobody can be asked, and a hook cannot tell beforehand that they will. */
-export const contextBesideAsk = ({ decision, context = "" }: HostReply): string | undefined =>
-  paragraphs(
-    context,
-    decision === "ask" ? `This call needed the user's approval. If it did not run: ${PUT_TO_USER}` : "",
-  ) || undefined;

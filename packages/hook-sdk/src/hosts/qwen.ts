@@ -1,7 +1,6 @@
 import type { Fields } from "../values.ts";
 import { type Adapter, commonEvents } from "./adapter.ts";
 import { isShell, textOf, unframe, withResult } from "./finished.ts";
-import { contextBesideAsk } from "./fit.ts";
 import { toEnvelope } from "./json.ts";
 import { decodeCall, type ToolTable } from "./tools.ts";
 
@@ -41,8 +40,7 @@ export const qwen: Adapter = {
   },
 
   encode(reply, raw) {
-    const { event, decision, reason, output } = reply;
-    const additionalContext = contextBesideAsk(reply);
+    const { event, decision, reason, output, context: additionalContext } = reply;
     if (event === "PreToolUse") {
       const specific = {
         permissionDecision: decision,

@@ -20,17 +20,16 @@ export function registerSecrets(on: On): void {
     return { deny: "It could not be checked." };
   });
 
-  on("session.append", { door: ["queue", "prompt", "delivery", "command"] }, async ($, event, next) => {
+  on("session.append", { door: ["queue", "prompt", "delivery", "command", "note"] }, async ($, event, next) => {
+    // Managed settings skip `skill.prompt`. The text of a skill that the user typed still passes here, as a hidden row.
+    const isHidden = "isMeta" in event.message;
     const content = event.message.content.map(async (block) =>
-      block.text && COMMAND_OUTPUT.test(block.text) ? { ...block, text: await masked($, block.text) } : block,
+      block.text && (isHidden || COMMAND_OUTPUT.test(block.text))
+        ? { ...block, text: await masked($, block.text) }
+        : block,
     );
     return next({ ...event, message: { ...event.message, content: await Promise.all(content) } });
   });
-
-  // When the user fills in an env file that Claude wrote, the host shows Claude the change.
-  on("prompt.attachment", { type: "edited_text_file" }, async ($, event, next) =>
-    next({ ...event, text: await masked($, event.text) }),
-  );
 
   // A skill's text includes the output of its inline commands.
   on("skill.prompt", async ($, event, next) => {

@@ -2,6 +2,7 @@ import { findAssigned } from "./context/assigned.ts";
 import { findCredentials } from "./context/credentials.ts";
 import { findTableCells } from "./context/tables.ts";
 import { findUnlistedTokens } from "./context/unlisted-tokens.ts";
+import { findWalletKeys } from "./context/wallets.ts";
 import { findSecretManifests } from "./context/yaml.ts";
 import { findPrivateKeys } from "./formats/private-keys.ts";
 import { findTokens } from "./formats/tokens.ts";
@@ -34,6 +35,7 @@ export function findSecrets(text: string, { known }: MaskOptions = {}): Span[] {
   const unfolded = text.replaceAll("\\r\\n", "  \r\n").replaceAll("\\n", "\r\n").replaceAll("\\t", "  ");
   return [
     ...[...(known?.find(text) ?? []), ...findTokens(text)].map(({ span }) => span),
+    ...findWalletKeys(text),
     ...findPrivateKeys(text, "any"),
     ...byContext.flatMap((find) => find(text)),
     ...(unfolded === text ? [] : byContext.flatMap((find) => find(unfolded))),

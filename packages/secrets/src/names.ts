@@ -2,9 +2,10 @@
  * How surely a name stands for a secret.
  * - `sure`: any literal is one (`password`, `apiKey`).
  * - `likely`: a literal that is not plain words is one (`token`, which lexers have too).
+ * - `qualified`: the same, but not a number (`DB_PASSWORD_REPLICA`, which is like `PASSWORD_ITERATIONS`).
  * - `possible`: only a long, random literal is one (`key`).
  */
-export type Suspicion = "sure" | "likely" | "possible";
+export type Suspicion = "sure" | "likely" | "qualified" | "possible";
 
 /** Every name that is under suspicion has one of these. */
 export const secretWord = /pass|pwd?|secret|token|key|cred|auth|salt|pepper|psk|mnemonic|session|_pat\b|pin\b/gi;
@@ -72,7 +73,7 @@ const NAMES: [row: string, of: "name" | "words", pattern: RegExp, suspicion: Sus
   ["key of a client", "words", /(?:sessionid|(?:app|client|session) key)$/, "likely"],
   ["key variable", "name", /^[A-Z\d_]+_KEY$/, "likely"],
   ["attribute of a secret", "words", attribute, undefined],
-  ["variable about a password", "name", /^(?:[A-Z\d]*_)*(?:PASSWORD|SECRET)_[A-Z\d_]*$/, "likely"],
+  ["variable about a password", "name", /^(?:[A-Z\d]*_)*(?:PASSWORD|SECRET)_[A-Z\d_]*$/, "qualified"],
   ["session of a password manager", "name", /^(?:[A-Z]+_SESSION$|OP_SESSION_)/, "possible"],
   ["secret word elsewhere", "words", /\b(?:key|tokens)$|\b(?:password|secret|token|api key)\b/, "possible"],
 ];

@@ -45,5 +45,8 @@ function isUsable({ secret, body }: Token): boolean {
   const [, payload = "", signature = ""] = body.split(".");
   const claims = fromBase64(payload) ?? "";
   const expiry = Number(/"exp": ?(\d+)/.exec(claims)?.[1]) * 1000;
-  return signature.length >= 40 && !isSample(signature) && !/John Doe|example/.test(claims) && !(expiry < Date.now());
+  // A token that the project's own server gave out during development has no issuer, and the agent needs it.
+  const hasIssuer = /"iss": ?"(?![^"]*(?:localhost|127\.0\.0\.1|example|test|demo))/.test(claims);
+  const isComplete = claims.length >= 80 && signature.length >= 40 && !isSample(signature);
+  return hasIssuer && isComplete && !(expiry < Date.now());
 }

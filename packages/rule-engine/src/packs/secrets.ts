@@ -10,6 +10,8 @@ export const secrets: Pack = {
       name: "secrets/env-file",
       on: "read",
       ...SECRETS_FILES["env-file"],
+      // A scratch file that the call itself writes has nothing that the agent does not know.
+      unless: [SECRETS_FILES["env-file"].unless, { where: "temp", exists: false }],
       action: "reject",
       message: "This file contains secrets. A command can use them without showing them, after `source .env`.",
       examples: {
@@ -35,6 +37,21 @@ export const secrets: Pack = {
       action: "reject",
       message: "This file contains credentials. Let the tool that owns it report on them, as in `gh auth status`.",
       examples: { match: ["cat ~/.aws/credentials", "~/.netrc"], skip: ["~/.aws/config", "src/credentials.ts"] },
+    },
+    {
+      name: "secrets/keychain",
+      on: "bash",
+      any: [
+        { command: "security dump-keychain", flags: "-d" },
+        { command: ["security find-generic-password", "security find-internet-password"], flags: "-g" },
+        { command: "secret-tool search", flags: "--all" },
+        { command: "bw export" },
+      ],
+      action: "reject",
+      message:
+        "This prints the user's saved passwords. Pass the one that a program needs straight to it, as in " +
+        "`TOKEN=$(security find-generic-password -w -s NAME) npm start`.",
+      examples: { match: ["security dump-keychain -d"], skip: ["security list-keychains"] },
     },
     {
       name: "secrets/masked-output",

@@ -1,6 +1,7 @@
 import { type Suspicion, secretWord, suspicionOf } from "../names.ts";
 import { matchAt, type Span, tailSpan } from "../span.ts";
 import { type Assignment, bareValue, judgedLength } from "./bare-value.ts";
+import { isTranslation } from "./labels.ts";
 import { linkAt } from "./links.ts";
 import { isSecretLiteral } from "./literals.ts";
 import { indentedLines, listItems } from "./yaml.ts";
@@ -38,16 +39,21 @@ export function findAssigned(text: string): Span[] {
     const quote = start - comparison.length;
     if (isSecretLiteral(compared, suspicion)) spans.push([quote + 1, quote + 1 + compared.length]);
 
-    const link = linkAt(text, end, name, before);
+    const { link, isWeak } = linkAt(text, end, name, before) ?? {};
     // `PASS: name` is a test runner's line.
     if (link === undefined || (name === "PASS" && link === ": ")) continue;
-    for (const span of secretsAt(text, end + link.length, { name, before, link, suspicion })) {
+    const assignment = { name, before, link, suspicion: isWeak ? "possible" : suspicion } as const;
+    for (const span of secretsAt(text, end + link.length, assignment)) {
+      if (/^\\?["']? *(?::|=>)/.test(link) && isTranslation(keyIn(before) + name, text.slice(...span))) continue;
       spans.push(span);
       covered = span[1];
     }
   }
   return spans;
 }
+
+/** The part of a map's key that stands before the name: `form.label.` or `Rotate `. */
+const keyIn = (before: string): string => /(?<=["'])\w[\w .]*$|[\w.]*$/.exec(before)?.[0] ?? "";
 
 function secretsAt(text: string, start: number, assignment: Assignment): Span[] {
   const { before, link, suspicion } = assignment;

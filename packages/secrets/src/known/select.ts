@@ -41,7 +41,8 @@ function isSecret({ name, value }: Setting, place: "file" | "environment"): bool
   if (isLocation(value) || (PATH.test(value) && !isRandom(value))) return false;
   const suspicion = suspicionOf(name);
   if (suspicion === "sure") return true;
-  if (suspicion === "likely") return /\p{L}/u.test(value) && (/\d/.test(value) || value.length >= 16);
+  if (suspicion === "likely" || suspicion === "qualified")
+    return /\p{L}/u.test(value) && (/\d/.test(value) || value.length >= 16);
   if (suspicion === "possible") return value.length >= 12 && !/\s/.test(value) && !isWords(value);
   return place === "file" && !describesSomethingElse(name) && /[A-Za-z\d]{16}/.test(value) && isRandom(value);
 }

@@ -89,7 +89,7 @@ export async function assess(
       const saved = await saveCopy(copiesFolder(project.env), losses, label, limits);
       const wasForeseen = saving.problem !== undefined;
       saving.problem ??= saved.problem;
-      saving.id = saved.copy?.files.some(({ lost }) => lost) || saved.copy?.refs.length ? saved.copy.id : undefined;
+      saving.id = saved.copy?.id;
       return wasForeseen || !saved.problem;
     },
     describe() {
@@ -136,13 +136,12 @@ async function partsOf(effects: readonly Effect[], workspace: Workspace): Promis
   return parts;
 }
 
-/** `rm "logs/$name"` in the project names one file, and which one is not known. Those that it may be are only saved. */
-const isMereGuess = (effect: Effect, { roots }: Workspace) =>
-  effect.kind === "delete" &&
-  effect.certainty !== "exact" &&
-  !effect.selected &&
-  !effect.ifEmpty?.existing &&
-  roots.some((root) => effect.real.startsWith(`${root}/`));
+/** Which file `rm "logs/$name"` means is not known. Those in the project that it may mean are only saved. */
+function isMereGuess(effect: Effect, { roots }: Workspace): boolean {
+  if (effect.kind !== "delete" || effect.certainty === "exact") return false;
+  const isInProject = roots.some((root) => effect.real.startsWith(`${root}/`));
+  return effect.real.startsWith("…") || (isInProject && !effect.selected && !effect.ifEmpty?.existing);
+}
 
 const isUnknownRef = ({ effect, unknown }: Part) =>
   unknown && effect.kind === "run" && (effect.discards?.refs ?? effect.discards?.stash ?? !effect.discards);

@@ -57,7 +57,7 @@ export function keptFiles(effect: Effect, effects: readonly Effect[]): (file: Lo
 function copiedBefore(effect: Effect, effects: readonly Effect[]): (path: string) => boolean {
   const removed = effects.flatMap((other) => (other.kind === "delete" && other.change === "remove" ? other.real : []));
   const sources = before(effect, effects).flatMap((other) => {
-    if (other.kind !== "write") return [];
+    if (other.kind !== "write" || ("real" in effect && other.real === effect.real)) return [];
     const run = effects[other.run ?? -1];
     if (run?.kind !== "run" || !COPIERS.includes(run.program)) return [];
     return removed.some((path) => covers(path, other.real)) ? [] : (other.from ?? []);

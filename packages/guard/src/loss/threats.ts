@@ -26,7 +26,10 @@ export function pathThreats(effect: PathEffect, effects: readonly Effect[], work
   const threats = origins.map((path): PathThreat => ({ kind, path }));
   if (isTemporary(effect.real, workspace) && !workspace.temp.includes(effect.real)) return { threats };
 
-  const target = targetOf(effect, effects[effect.run ?? -1]);
+  // A path whose start is unknown most likely lies in the project.
+  const path = `${workspace.root}/${effect.real}`;
+  const located = effect.real.startsWith("…") ? { ...effect, path, real: path, glob: undefined } : effect;
+  const target = targetOf(located, effects[effect.run ?? -1]);
   return { threats: target ? [...threats, { kind, ...target }] : threats };
 }
 
@@ -36,7 +39,7 @@ const LINK_REPLACERS = ["ln", "mv", "install", "rsync"];
 function targetOf(effect: PathEffect, run: Effect | undefined): Omit<PathThreat, "kind"> | undefined {
   const { kind, path, real, certainty, glob, filter, recursive, from: [source] = [] } = effect;
   if (certainty !== "exact" || filter) {
-    const uncertain = !glob || glob.includes("…") || filter !== undefined;
+    const uncertain = glob === undefined ? certainty !== "exact" : glob.includes("…");
     return { path: knownFolderOf(real), select: bySelection(effect), uncertain };
   }
   if (run?.kind === "run" && LINK_REPLACERS.includes(run.program) && statOf(path)?.isSymbolicLink()) {

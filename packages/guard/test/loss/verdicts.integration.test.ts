@@ -74,7 +74,8 @@ inHome("with the user's work all around", () => {}, {
     sort notes/plan.md > notes/plan.md
     curl -o uploads/a.pdf https://example.com/a.pdf
     git mv -f README.md src/index.ts
-    rm site/index.html`,
+    rm site/index.html
+    mv uploads/a.pdf archive; mv uploads/b.pdf archive`,
   "ask files/unsaved-work": `
     rm uploads/*.pdf
     rm -r src/feature

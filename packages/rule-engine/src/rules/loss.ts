@@ -1,5 +1,4 @@
 import type { Effect, GitDiscard, PathEffect, RunEffect } from "../effects/effect.ts";
-import { relative } from "../paths/path.ts";
 import { type Place, placeOf } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { listOf, type OneOrMore } from "./rule.ts";
@@ -41,7 +40,7 @@ export function mayLose(effect: Effect, effects: readonly Effect[], workspace: W
   const place = placeOf(effect, workspace);
   if (place === "temp" || change === "discard") return change === "discard";
   // `existing` misses a link that leads nowhere, and a path that only `sudo` may look at.
-  if (kind === "delete") return certainty === "exact" || Boolean(selected) || recursive || place === "inside";
+  if (kind === "delete") return certainty === "exact" || Boolean(selected) || recursive || place !== "outside";
   if (certainty !== "exact") return Boolean(selected);
   return existing?.kind === "dir" ? Boolean(from) : existing?.kind === "file" && existing.size > 0;
 }
@@ -56,15 +55,17 @@ export function assumedLoss(effect: Effect, effects: readonly Effect[], workspac
   return !isRoutine && (content.length > 0 || stash || refs.some(({ to }) => !to)) ? ["work", "commits"] : [];
 }
 
-/** The paths that the call has moved to, or below, the one that it then deletes. */
+/** The paths that the call has moved to, or below, the one that it then deletes or overwrites. */
 export function movedInto(effect: PathEffect, effects: readonly Effect[]): string[] {
+  const folder = `${effect.real}/`;
   const moved = new Set<string>();
   const arrived: string[] = [];
-  for (const earlier of effect.kind === "delete" && effect.change === "remove" ? effects : []) {
+  for (const earlier of effects) {
     if (earlier === effect) break;
     if (earlier.kind === "delete" && earlier.change === "move") moved.add(earlier.real);
-    if (earlier.kind === "write" && relative(effect.real, earlier.real, true) !== undefined)
-      arrived.push(...(earlier.from ?? []));
+    if (earlier.kind !== "write" || !earlier.from) continue;
+    if (earlier.real === effect.real || (effect.kind === "delete" && earlier.real.startsWith(folder)))
+      arrived.push(...earlier.from);
   }
   return arrived.filter((path) => moved.has(path));
 }
@@ -88,6 +89,7 @@ function isDestructive(effect: Effect, workspace: Workspace): boolean {
     return Boolean(content.some((kind) => kind !== "staged") || refs || stash || checkouts) && !isScratch();
   }
   if (effect.kind !== "write" && effect.kind !== "delete") return false;
-  const { change, real, filter } = effect;
-  return (change === "remove" || change === "overwrite" || change === "discard") && real[0] !== "…" && !filter?.empty;
+  const { change, real, remote, filter } = effect;
+  if (change === "remove") return !remote && !filter?.empty;
+  return (change === "overwrite" || change === "discard") && !real.startsWith("…");
 }

@@ -12,7 +12,7 @@ const TIME_MS = 15_000;
 const OPTIONAL = { timeMs: 2000, bytes: 64 * 1024 * 1024 };
 
 export interface Saved {
-  /** Absent when nothing could be written. */
+  /** Absent when none of what would be lost could be saved. */
   copy?: StoredCopy;
   /** Why some of what would be lost is not in the copy. */
   problem?: string;
@@ -32,15 +32,19 @@ export async function saveCopy(store: string, losses: readonly Loss[], label: La
       return { file, size: stats.size };
     }),
   );
-  const others = losses.flatMap(({ others, threat, checkout }) =>
+  const certain = losses.filter(({ threat }) => threat.kind === "git" || !threat.uncertain);
+  const others = certain.flatMap(({ others, threat, checkout }) =>
     others.map((path): Wanted => (threat.kind === "overwrite" || checkout ? { path } : { path, ifMissing: true })),
   );
   // Small files go first, so that one large file does not take the place of many.
   const wanted = [...lost.sort((a, b) => a.size - b.size).map(({ file }) => file), ...others];
   try {
     const saved = await writeCopy(store, wanted, gitStatesOf(losses), label, bytesPerCopy(limits));
+    const { copy, problem } = saved;
+    const isEmpty = copy.refs.length === 0 && !copy.files.some((file) => file.lost);
+    if (isEmpty) remove(copy.folder);
     pruneCopies(store, limits);
-    return saved;
+    return isEmpty ? { problem } : saved;
   } catch (error) {
     return { problem: (error as Error).message };
   }

@@ -4,8 +4,14 @@ import { basename, join } from "node:path";
 import { openState } from "@reflexkit/guard";
 import { nodeFiles as files } from "@reflexkit/hook-sdk/node";
 import { lastSession, openProject, type Project } from "@reflexkit/project";
+import {
+  claudeFolder as claudeFolderOf,
+  lastAgentPrompt,
+  ownDataFolder,
+  pluginsFolder,
+} from "@reflexkit/project/agents";
 
-export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+export const claudeFolder = (): string => claudeFolderOf(process.env);
 
 /** Opens the project around the current folder as the hooks do, by working out the variables that they are given. */
 export async function locateProject(): Promise<Project> {
@@ -21,12 +27,8 @@ export async function locateProject(): Promise<Project> {
   const uses = await Promise.all(
     (await dataFolders()).map(async (folder) => {
       const store = openState({ env: { CLAUDE_PLUGIN_DATA: folder }, files });
-      return {
-        folder,
-        at: await lastSession({ store, policy })
-          .get()
-          .catch(() => 0),
-      };
+      const records = [lastSession({ store, policy }), lastAgentPrompt({ store, policy })];
+      return { folder, at: Math.max(...(await Promise.all(records.map((record) => record.get().catch(() => 0))))) };
     }),
   );
   const { folder } = uses.reduce((latest, use) => (use.at > latest.at ? use : latest));
@@ -38,9 +40,10 @@ async function dataFolders(): Promise<string[]> {
   const given = process.env.CLAUDE_PLUGIN_DATA;
   // Some plugins export their own to Claude's Bash.
   if (given && basename(given).startsWith("reflex-")) return [given];
-  const parent = join(process.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(claudeFolder(), "plugins"), "data");
+  const parent = join(pluginsFolder(process.env), "data");
   const names = await readdir(parent).catch(() => []);
-  return ["reflex-reflexkit", ...names.filter((name) => name.startsWith("reflex-"))].map((name) => join(parent, name));
+  const installed = ["reflex-reflexkit", ...names.filter((name) => name.startsWith("reflex-"))];
+  return [...installed.map((name) => join(parent, name)), ownDataFolder(process.env)];
 }
 
 async function reviewOption(): Promise<string | undefined> {

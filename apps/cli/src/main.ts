@@ -6,6 +6,7 @@ import { corrections } from "./commands/corrections.ts";
 import { doctor } from "./commands/doctor.ts";
 import { explain } from "./commands/explain.ts";
 import { dismiss, findings } from "./commands/findings.ts";
+import { install, uninstall } from "./commands/install.ts";
 import { log } from "./commands/log.ts";
 import { replay } from "./commands/replay.ts";
 import { review } from "./commands/review.ts";
@@ -31,6 +32,8 @@ const commands = [
   review,
   findings,
   dismiss,
+  install,
+  uninstall,
   doctor,
   schema,
 ];

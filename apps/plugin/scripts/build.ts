@@ -4,9 +4,12 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, sta
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import manifest from "../package.json" with { type: "json" };
+import { AGENT_MANIFESTS } from "./agents.ts";
 import { generate } from "./generate.ts";
 
-const GENERATED = ["plugin/dist", "plugin/hooks", "mod/dist", "mod/hooks", "mod/.claude-plugin/plugin.json"];
+const GENERATED = ["plugin/dist", "plugin/hooks", "mod/dist", "mod/hooks", "mod/.claude-plugin/plugin.json"].concat(
+  Object.values(AGENT_MANIFESTS).map((file) => `plugin/${file}`),
+);
 const WRITTEN = [...manifest.files, "package.json", "README.md", "LICENSE"]
   .map((name) => `plugin/${name}`)
   .filter((path) => !GENERATED.includes(path))

@@ -30,7 +30,7 @@ export async function beforeCall(run: Run, call: Call) {
   await Promise.all([
     mayRun && prepare(run, call, decision),
     outcome && withState(logDecision(run, logged, decision, outcome, call)),
-    withState(noteRunMode(project, sessionId, context.inProcess || context.forMod)),
+    context.hostName === "claude" && withState(noteRunMode(project, sessionId, context.inProcess || context.forMod)),
   ]);
 
   run.tell(lineForUser(outcome, decision, project.policy));

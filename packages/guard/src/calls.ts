@@ -31,7 +31,7 @@ export function guardCalls(options: GuardOptions = {}): Hooks {
       const { outcome, reason, advice, lines } = await before(call, context);
       return [reason !== undefined && (outcome === "asked" ? ask : deny)(reason), ...advice.map(addContext), ...lines];
     })
-    .on("PreSkillShellCommand", { name }, async (call, context) => {
+    .on("PreSkillShellCommand", { name, hosts: ["claude"] }, async (call, context) => {
       const { reason, lines } = await before(call, context);
       return [reason !== undefined && deny(reason), ...lines];
     })

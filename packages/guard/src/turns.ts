@@ -24,7 +24,7 @@ export function guardTurns(options: GuardOptions = {}): Hooks {
     .on("SessionStart", { name, matcher: "compact" }, async (input, context) => {
       await rearmOnce(await startRun(options, input.session_id, context));
     })
-    .on("Interrupt", { name }, async (input, context) => {
+    .on("Interrupt", { name, hosts: ["claude"] }, async (input, context) => {
       const run = await startRun(options, input.session_id, context);
       await Promise.all([recordIdle(run), atInterrupt(run)]);
     });

@@ -1,3 +1,4 @@
+import { agentChecks } from "../agent-checks.ts";
 import { type Command, EXIT } from "../command.ts";
 import { word } from "../format.ts";
 import { type Check, checks } from "../health.ts";
@@ -11,7 +12,7 @@ export const doctor: Command = {
   async run(project, { flags }) {
     showProgress("Checking");
     const results = await Promise.all(
-      Object.entries(checks).map(async ([name, check]) => ({
+      Object.entries<(typeof checks)[string]>({ ...checks, ...agentChecks() }).map(async ([name, check]) => ({
         name,
         ...(await check(project, { live: flags.has("live") }).catch(
           ({ message }: Error): Check => ({ status: "fail", detail: message }),

@@ -14,7 +14,7 @@ export function guardSavedOutput(options: GuardOptions): Hooks {
 
   const name = "guard";
   return createHooks()
-    .on("PostToolUse", { name, tool: "Read", if: "Read(//**/tool-results/*)" }, mask)
-    .on("PostToolUse", { name, tool: "Read", if: "Read(//**/tasks/*.output)" }, mask)
+    .on("PostToolUse", { name, tool: "Read", hosts: ["claude"], if: "Read(//**/tool-results/*)" }, mask)
+    .on("PostToolUse", { name, tool: "Read", hosts: ["claude"], if: "Read(//**/tasks/*.output)" }, mask)
     .on("PostToolUse", { name, tool: ["Grep", "TaskOutput", "ReadMcpResourceTool"] }, mask);
 }

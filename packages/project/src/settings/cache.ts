@@ -6,6 +6,8 @@ export function settingsCache({ env, files }: Pick<Host, "env" | "files">): Sett
   const { CLAUDE_PLUGIN_ROOT: plugin, CLAUDE_PLUGIN_DATA: data } = env;
   if (!plugin || !data) return undefined;
   // Each install or build writes hooks.json anew, so other code never takes an entry for its own.
-  const version = async () => `${plugin} ${(await files.stat(`${plugin}/hooks/hooks.json`))?.mtimeMs}`;
+  // The copies that other agents run have no such file, and an update changes their folder.
+  const stamp = async () => (await files.stat(`${plugin}/hooks/hooks.json`)) ?? files.stat(plugin);
+  const version = async () => `${plugin} ${(await stamp())?.mtimeMs}`;
   return folderCache(files, `${data}/settings-cache`, version);
 }

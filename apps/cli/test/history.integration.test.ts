@@ -85,14 +85,14 @@ test("/reflex:review, reflex-init and reflex-add load, and the commands that the
   const { sandbox, run } = await reviewed();
   sandbox.write({ "a.js": "BUG(a.js)\n" });
   const skill = (name, args) => ({ tool: "Skill", input: { skill: `reflex:${name}`, args } });
-  const rule = `<<'RULE'\n${JSON.stringify(noTouch)}\nRULE`;
+  const rule = `'${JSON.stringify(noTouch)}'`;
   const { told, results } = await run(
     [
       bash("reflexkit review"),
       skill("reflex-init"),
       skill("reflex-add", "never touch files"),
-      bash(`reflexkit corrections && reflexkit replay --rule - ${rule}`),
-      bash(`reflexkit rules add - ${rule}`),
+      bash(`reflexkit corrections && reflexkit replay --rule ${rule}`),
+      bash(`reflexkit rules add ${rule}`),
     ],
     { prompt: "/reflex:review" },
   );
@@ -100,7 +100,7 @@ test("/reflex:review, reflex-init and reflex-add load, and the commands that the
   expect(results[0].text).toContain("The lock of a.js leaks");
   expect(told[2]).toContain("Draft at most five rules");
   expect(told[3]).toContain("The user's wish: never touch files");
-  expect(results[3].text).toMatch(/^No corrections found.\n0 of \d calls? in 1 transcript would have been held/);
+  expect(results[3].text).toMatch(/^No corrections found.\n0 of \d calls? in 1 transcript would have been stopped/);
   expect(results[4]).toMatchObject({ isError: true, text: expect.stringContaining("self/add-rule") });
 });
 

@@ -13,6 +13,7 @@ export { damageNotice, tellFaultOnce, tellOnce } from "./notices.ts";
 export { createOpener, type Place, type Project } from "./project.ts";
 export type { GuardOptions } from "./run.ts";
 export { type RunMode, readRunMode } from "./run-mode.ts";
+export { exposedSecrets } from "./secrets/exposure.ts";
 export { mentionRefusal } from "./secrets/mentions.ts";
 export { maskHostText } from "./secrets/output.ts";
 export { guardPrompts } from "./secrets/prompts.ts";

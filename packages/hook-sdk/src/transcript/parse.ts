@@ -5,6 +5,8 @@ import { isObject } from "../values.ts";
 interface Origin {
   cwd?: string;
   timestamp?: string;
+  /** The git branch that was checked out. */
+  branch?: string;
 }
 
 export interface TextEntry extends Origin {
@@ -39,7 +41,7 @@ export function parseLine(line: Buffer): Part[] {
     return [];
   }
   if (!isObject(row)) return [];
-  const origin = { cwd: asString(row.cwd), timestamp: asString(row.timestamp) };
+  const origin = { cwd: asString(row.cwd), timestamp: asString(row.timestamp), branch: asString(row.gitBranch) };
   const { type, message, attachment } = row;
 
   // A prompt that is typed while Claude works is stored as an attachment.

@@ -40,6 +40,7 @@ async function reviewLine($: Engine): Promise<string | undefined> {
 }
 
 async function status($: Engine): Promise<string> {
+  if (!(await isActive($))) return "The reflex plugin is off, or is another version than reflex-mod.";
   const { projectDir: cwd, env } = await hostOf($);
   const argv = ["node", `${env.CLAUDE_PLUGIN_ROOT}/bin/reflexkit`, "status"];
   try {

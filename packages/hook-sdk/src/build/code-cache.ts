@@ -2,10 +2,12 @@
 // leaves those out, so code is run as a script instead, whose compiled form can be saved after it has run.
 import { createHash } from "node:crypto";
 
+export const hashOf = (code: string): string => createHash("sha256").update(code).digest("hex").slice(0, 20);
+
 /** A script that evaluates to an async function. Its first line is the hash by which a cache is known to be for it. */
 export function toScript(code: string, parameters: string): string {
   const source = `(async (${parameters}) => { "use strict"; ${code}\n})`;
-  return `//${createHash("sha256").update(source).digest("hex").slice(0, 20)}\n${source}`;
+  return `//${hashOf(source)}\n${source}`;
 }
 
 /**

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Pairing } from "../mod/setup.ts";
 import type { Entry } from "../protocol/entries.ts";
 import { type EsbuildOptions, entryPlugin, loadEsbuild, type Metafile, portablePath } from "./bundle.ts";
 import { codeName } from "./cached-program.ts";
+import { hashOf } from "./code-cache.ts";
 import { writeHooksFile } from "./install.ts";
 import { type Plugin, readPlugin } from "./plugin.ts";
 
@@ -59,8 +59,11 @@ export async function buildMod(options: ModOptions): Promise<Mod> {
   const occupant = (await readPlugin(folder))?.name ?? name;
   if (occupant !== name) throw new Error(`${folder} is the plugin ${occupant}. Choose another inProcess.modRoot.`);
 
-  const program = await readFile(resolve(root, options.compileCache ? join(dirname(script), codeName) : script));
-  const marker = `--mod=${createHash("sha256").update(program).digest("hex").slice(0, 12)}`;
+  const program = await readFile(
+    resolve(root, options.compileCache ? join(dirname(script), codeName) : script),
+    "utf8",
+  );
+  const marker = `--mod=${hashOf(program)}`;
   const waiting = entries.filter(({ lane, wake }) => lane !== "background" && !wake);
   const pair = (events: string[]) => ({ name: plugin.name, script, marker, events });
 

@@ -1,13 +1,15 @@
 import type { Hooks } from "../hooks.ts";
-import { checkCall, duringSkill, forgetCalls, runCall, TYPED } from "./calls.ts";
-import type { CheckEvent, Engine, Next, On, Verdict } from "./engine.ts";
+import { duringSkill, forgetCalls, TYPED } from "./calls.ts";
+import { checkAfterFailure, checkCall } from "./check.ts";
+import type { Engine, Next, On } from "./engine.ts";
+import { runCall } from "./run.ts";
 import { forgetSessions, type ModHost, sessionOf } from "./session.ts";
 import { type Pairing, setup } from "./setup.ts";
 import { findMainPlugin, takeOver } from "./take-over.ts";
 
 /** Stands in for the command's `serve` when the same source is built as a mod. */
 export async function serve(hooks: Hooks): Promise<void> {
-  setup.hooks ??= hooks;
+  setup.routes ??= hooks.routes.filter(({ lane }) => lane === "wait");
 }
 
 /** Whether the mod is doing the main plugin's work. It is not while that plugin is off, or is another version. */
@@ -26,7 +28,7 @@ export async function hostOf($: Engine): Promise<ModHost> {
 export function listen(on: On, pairing: Pairing): void {
   Object.assign(setup, pairing);
   // Failing to load leaves the command hooks in place.
-  if (!setup.hooks) throw new Error("The mod's entry serves no hooks.");
+  if (!setup.routes) throw new Error("The mod's entry serves no hooks.");
 
   on("plugin.register", { name: pairing.name }, ($, event, next) => takeOver($, event, next).finally(forgetSessions));
   on("state.set", { plugin: "engine", key: "plugins" }, refresh);
@@ -42,20 +44,11 @@ export function listen(on: On, pairing: Pairing): void {
   on("command.run", ($, event, next) =>
     duringSkill(undefined, TYPED, event.command, () => refresh($, event, next)).finally(() => findMainPlugin($)),
   );
-  on("tool.check", checkCall).catch(checkInNode);
+  on("tool.check", checkCall).catch(checkAfterFailure);
   on("tool.run", runCall).catch(runCall);
 }
 
 function refresh<Event, Result>(_$: Engine, event: Event, next: Next<Event, Result>): Promise<Result> {
   forgetSessions();
   return next(event);
-}
-
-/** The host would skip a hook that fails twice, and the call would run unchecked. */
-async function checkInNode($: Engine, event: CheckEvent, next: Next<CheckEvent, Verdict>): Promise<Verdict> {
-  return checkCall($, event, next).catch(async (error: unknown) => {
-    const verdict = await next(event);
-    const reason = `${setup.name} could not check this call: ${error}`;
-    return verdict.decision === "deny" ? verdict : { decision: "ask", reason };
-  });
 }

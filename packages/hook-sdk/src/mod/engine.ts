@@ -16,6 +16,7 @@ export interface Engine {
     get<Key extends keyof State>(name: { plugin: string; key: Key }): Promise<{ value?: State[Key] }>;
     set<Key extends keyof State>(name: { plugin: string; key: Key }, value: State[Key]): Promise<unknown>;
   };
+  settings: { read(query: { key: "pluginConfigs" }): Promise<Record<string, { options?: Fields }> | undefined> };
   process: {
     hookEnv(): Promise<Record<string, string>>;
     run(

@@ -3,6 +3,7 @@ import { callOf } from "../protocol/call-id.ts";
 import { asJson, type Fields } from "../values.ts";
 import type { Engine } from "./engine.ts";
 import { modFiles } from "./files.ts";
+import { setup } from "./setup.ts";
 import { findMainPlugin } from "./take-over.ts";
 
 /** The host only lets a mod read variables that its source spells out, so the build writes this function. */
@@ -38,9 +39,10 @@ export function sessionOf($: Engine, agentId: string | undefined): Promise<Sessi
 async function readSession($: Engine, agentId: string | undefined): Promise<Session | undefined> {
   const main = await findMainPlugin($);
   if (!main) return undefined;
-  const [named, own, id, info, mode, agents] = await Promise.all([
+  const [named, own, configs, id, info, mode, agents] = await Promise.all([
     REFLEXKIT_READ_VARIABLES($),
     $.process.hookEnv(),
+    $.settings.read({ key: "pluginConfigs" }),
     $.session.id(),
     $.session.info(),
     $.state.get({ plugin: "engine", key: "mode" }),
@@ -48,11 +50,20 @@ async function readSession($: Engine, agentId: string | undefined): Promise<Sess
   ]);
   // The host names each plugin's data folder after its id.
   const data = own.CLAUDE_PLUGIN_DATA?.replace(/[^\\/]+$/, main.provenance.replace(/[^\w-]/g, "-"));
+  const options = Object.entries((configs?.[main.provenance] ?? configs?.[setup.name])?.options ?? {}).map(
+    ([key, value]) => [`CLAUDE_PLUGIN_OPTION_${key.toUpperCase()}`, String(value)],
+  );
   files ??= modFiles($);
   return {
     host: {
       // Without the unset ones, it can be passed to a process.
-      env: asJson({ ...named, ...own, CLAUDE_PLUGIN_ROOT: main.root, CLAUDE_PLUGIN_DATA: data }),
+      env: asJson({
+        ...named,
+        ...own,
+        ...Object.fromEntries(options),
+        CLAUDE_PLUGIN_ROOT: main.root,
+        CLAUDE_PLUGIN_DATA: data,
+      }),
       environment: () => (environment ??= readEnvironment($, info.platform)),
       files,
       projectDir: own.CLAUDE_PROJECT_DIR ?? "",

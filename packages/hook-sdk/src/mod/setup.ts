@@ -1,4 +1,4 @@
-import type { Hooks } from "../hooks.ts";
+import type { Route } from "../types.ts";
 
 /** What the build tells the mod about the main plugin, which is the one with the command hooks. */
 export interface Pairing {
@@ -13,7 +13,8 @@ export interface Pairing {
 }
 
 interface Setup extends Pairing {
-  hooks: Hooks;
+  /** The handlers that Claude waits for. Those in the background stay commands. */
+  routes: readonly Route[];
 }
 
 /** The host lets `on` and `$` travel only into top-level functions, so what they share is a module's variable. */

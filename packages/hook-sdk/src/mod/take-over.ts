@@ -26,9 +26,9 @@ export async function takeOver($: Engine, event: RegisterEvent, next: Next<Regis
     );
     return next(event);
   }
-  const hasNode = runtimes.includes("node");
-  // Otherwise the host would show an error for each of them at every event.
-  const hooks = hasNode ? others : others.filter(({ command }) => command?.includes("--fail-closed"));
+  // Without Node the host would show an error for each of its hooks at every event. One that fails closed must do so.
+  const needsNode = ({ command = "" }) => command.startsWith("node ") && !command.includes("--fail-closed");
+  const hooks = runtimes.includes("node") ? others : others.filter((hook) => !needsNode(hook));
   if (hooks.length < others.length) {
     $.ui.log(`${name}: Node is not on the PATH, so only the checks of tool calls run. Install Node 20 or later.`);
   }

@@ -42,7 +42,10 @@ describe.each(modes)("in the %s mode", (mode) => {
       mode,
       plugins,
       script: { main: Object.values(main), subagent: [bash("touch denied-in-agent")] },
-      settings: userHook('line=$(cat); printf "%s\\n" "$line" >> "$HOME/heard"'),
+      settings: {
+        ...userHook('line=$(cat); printf "%s\\n" "$line" >> "$HOME/heard"'),
+        pluginConfigs: { "probe@inline": { options: { level: 3 } } },
+      },
       env: {
         PROBE_NAMED: "named",
         PROBE_UNNAMED: "a=b\nc",
@@ -105,7 +108,7 @@ describe.each(modes)("in the %s mode", (mode) => {
   test("handlers get the same folders and variables", () => {
     const data = join(sandbox.home, ".claude/plugins/data/probe-inline");
     for (const record of judgements(sandbox)) {
-      expect(record).toMatchObject({ projectDir: sandbox.cwd, data, root: probe.cwd, named: "named" });
+      expect(record).toMatchObject({ projectDir: sandbox.cwd, data, root: probe.cwd, named: "named", level: "3" });
     }
     expect(judgements(sandbox).flatMap(({ unnamed }) => unnamed ?? [])).toEqual(["a=b\nc", "a=b\nc"]);
   });

@@ -7,11 +7,13 @@ export const modes = ["personal", "managed", "mods-off"] as const;
 export const bash = (command: string) => ({ tool: "Bash", input: { command } });
 export const fixture = (name: string) => join(import.meta.dirname, "../fixtures/mod", name);
 
+const level = { type: "number", title: "Level", description: "An option of the plugin" };
+
 /** Builds the probe hooks into a plugin whose path needs quoting, and its mod. */
 export async function buildProbe(options: Partial<BuildOptions> = {}) {
   const sandbox = createSandbox(
     {
-      ".claude-plugin/plugin.json": JSON.stringify({ name: "probe", version: "1.0.0" }),
+      ".claude-plugin/plugin.json": JSON.stringify({ name: "probe", version: "1.0.0", userConfig: { level } }),
       "skills/calm/SKILL.md": "---\ndescription: Calm\n---\nRan: !`echo calm-ran`\n",
       "skills/rash/SKILL.md": "---\ndescription: Rash\n---\nRan: !`touch denied-inline`\n",
     },

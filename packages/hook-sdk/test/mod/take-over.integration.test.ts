@@ -48,6 +48,32 @@ test.each(["personal", "managed"])("a call is judged once, as other hooks and mo
   expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "two"]);
 });
 
+test("a call is judged again only if the answer to its permission prompt rewrites it", async () => {
+  const sandbox = createSandbox();
+  const allow = (updatedInput) =>
+    `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow", updatedInput } } })}'`;
+  const settings = userHook(`grep -q 'touch one' && ${allow({ command: "touch denied" })} || ${allow()}`, [
+    "PermissionRequest",
+  ]);
+  const write = { tool: "Write", input: { file_path: "./sub/../three", content: "a  \n" } };
+  const script = [bash("touch one"), bash(`cd ${sandbox.cwd} && touch two`), write];
+  await runClaude({ sandbox, plugins, settings, allow: [], script });
+  expect(paths(sandbox)).toEqual(["mod: touch one", "mod: touch denied", "mod: touch two", "mod: Write"]);
+  expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "three", "two"]);
+});
+
+test.each([
+  ["before this one hears of it", '() => ({ decision: "allow" })'],
+  ["over its refusal", 'async ($, event, next) => (await next(event), { decision: "allow" })'],
+])("a call is still judged once when another mod approves it %s", async (_, hook) => {
+  const sandbox = createSandbox();
+  const other = otherMod("", `on("tool.check", ${hook});`);
+  const commands = ["touch denied", "touch asked", "touch plain"];
+  await runClaude({ sandbox, plugins: [other.cwd, ...plugins], allow: [], script: commands.map(bash) });
+  expect(paths(sandbox)).toEqual(commands.map((command) => `mod: ${command}`));
+  expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "plain"]);
+});
+
 test.concurrent("Node answers when a handler throws, overruns or spins in the mod", async () => {
   const sandbox = createSandbox();
   const script = ["first", "throws", "dawdles", "spins", "replaced"].map(denied);

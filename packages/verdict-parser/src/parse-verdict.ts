@@ -1,15 +1,16 @@
-import type { Claim } from "./claims/claim.ts";
-import { collectClaims } from "./claims/collect.ts";
-import { collectFindings } from "./findings/collect.ts";
+import { readDetails } from "./findings/details.ts";
 import { readBlocks } from "./read/blocks.ts";
 import { clean } from "./read/clean.ts";
-import type { Finding, ParsedVerdict, ParseOptions, UncertainReason } from "./types.ts";
+import { outline } from "./read/outline.ts";
+import type { Details, ParsedVerdict, ParseOptions, UncertainReason } from "./types.ts";
+import { type Claim, decide } from "./verdict/claim.ts";
+import { collectClaims } from "./verdict/claims.ts";
 import { vocabularyOf } from "./vocabulary.ts";
 
-const maxLength = 1_000_000;
-const maxEvidence = 200;
+const MAX_LENGTH = 1_000_000;
+const MAX_EVIDENCE = 200;
 
-const explanations: Record<UncertainReason, string> = {
+const EXPLANATIONS: Record<UncertainReason, string> = {
   empty: "The reply is empty",
   "no-verdict": "The reply states no verdict",
   declared: "The reviewer could not decide",
@@ -28,36 +29,25 @@ const explanations: Record<UncertainReason, string> = {
 export function parseVerdict(text: string, options?: ParseOptions): ParsedVerdict {
   if (typeof text !== "string") throw new TypeError(`parseVerdict needs the reply as a string, not ${typeof text}.`);
   const vocabulary = vocabularyOf(options?.words);
-  if (text.length > maxLength) return uncertain("too-long", [], []);
+  if (text.length > MAX_LENGTH) return uncertain("too-long");
   const blocks = readBlocks(clean(text));
-  if (blocks.length === 0) return uncertain("empty", [], []);
+  if (blocks.length === 0) return uncertain("empty");
 
-  const [claim, rival] = decisive(collectClaims(blocks, vocabulary));
-  const findings = collectFindings(blocks, vocabulary, claim?.says === "FAIL" && !rival);
-  if (!claim) return uncertain("no-verdict", [], findings);
-  if (rival) return uncertain("contradiction", [claim, rival], findings);
+  const entries = outline(blocks);
+  const [claim, rival] = decide(collectClaims(entries, vocabulary));
+  const details = readDetails(entries, vocabulary, claim?.says === "FAIL" && !rival);
+  if (!claim || claim.says === "unknown" || claim.says === "prose") return uncertain("no-verdict", [], details);
+  if (rival) return uncertain("contradiction", [claim, rival], details);
   if (claim.says === "PASS" || claim.says === "FAIL")
-    return { verdict: claim.says, evidence: evidenceOf(claim), findings };
-  return uncertain(claim.says === "UNCERTAIN" ? "declared" : claim.says, [claim], findings);
+    return { verdict: claim.says, evidence: evidenceOf(claim), ...details };
+  return uncertain(claim.says === "UNCERTAIN" ? "declared" : claim.says, [claim], details);
 }
 
-/** The weightiest claim, and one that disagrees with it. */
-function decisive(claims: Claim[]): [claim: Claim | undefined, rival: Claim | undefined] {
-  const claim = claims.find(({ weight }) => weight === "firm") ?? claims.find(({ weight }) => weight === "soft");
-  const disagrees = ({ says, weight }: Claim) =>
-    weight === "item" ? says === "FAIL" && claim?.says === "PASS" : weight === claim?.weight && says !== claim.says;
-  return [claim, claims.find(disagrees)];
-}
-
-function uncertain(reason: UncertainReason, claims: Claim[], findings: Finding[]): ParsedVerdict {
+function uncertain(reason: UncertainReason, claims: Claim[] = [], details: Details = { findings: [] }): ParsedVerdict {
   const quotes = [...new Set(claims.map(evidenceOf))].filter(Boolean).join(" / ");
-  return {
-    verdict: "UNCERTAIN",
-    reason,
-    explanation: `${explanations[reason]}${quotes ? `: ${quotes}` : "."}`,
-    findings,
-  };
+  const explanation = `${EXPLANATIONS[reason]}${quotes ? `: ${quotes}` : "."}`;
+  return { verdict: "UNCERTAIN", reason, explanation, ...details };
 }
 
 const evidenceOf = ({ evidence }: Claim): string =>
-  evidence.length > maxEvidence ? `${evidence.slice(0, maxEvidence).replace(/[\ud800-\udbff]$/, "")}…` : evidence;
+  evidence.length > MAX_EVIDENCE ? `${evidence.slice(0, MAX_EVIDENCE).replace(/[\ud800-\udbff]$/, "")}…` : evidence;

@@ -1,30 +1,47 @@
+import { label } from "./read/plain.ts";
 import type { Verdict, Words } from "./types.ts";
 
 const list = (words: string): readonly string[] => Object.freeze(words.split(/,\s*/));
 
+const REWORK = list("changes, fix, fixes, revision, revisions, rework, work, attention, improvement, improvements");
+const ASKS_FOR_REWORK = REWORK.flatMap((noun) =>
+  list(`needs ${noun}, requires ${noun}, request ${noun}, requesting ${noun},
+    ${noun} needed, ${noun} required, ${noun} requested`),
+);
+
 export const defaultWords: Words = Object.freeze({
-  pass: list(`pass, passed, passes, lgtm, approve, approved, accept, accepted, ok, okay, ship it, patch is correct`),
-  fail: list(`fail, failed, fails, reject, rejected, block, blocked, request changes, requesting changes,
-    changes requested, changes required, needs changes, needs work, needs attention, do not merge, patch is incorrect`),
-  uncertain: list(`uncertain, unsure, unclear, unknown, inconclusive, undetermined, undecided, cannot determine`),
+  pass: list(`pass, passed, passes, lgtm, approve, approved, accept, accepted, ok, okay, go, clean, ship, ship it,
+    ready, ready to merge, ready for merge, ready to ship, ready for production, safe to merge, good to merge, all good,
+    victory confirmed, patch is correct`),
+  fail: list(`fail, failed, fails, reject, rejected, block, blocked, no go, revise, rework, fix first, do not merge,
+    do not ship, victory rejected, integrity violation, patch is incorrect, ${ASKS_FOR_REWORK.join()}`),
+  uncertain: list("uncertain, unsure, unclear, unknown, inconclusive, undetermined, undecided, cannot determine"),
   keys: list(`verdict, decision, conclusion, judgment, judgement, assessment, recommendation, overall, review,
-    overall correctness, result, status, outcome, answer, summary, rating, grade, evaluation, gate, tl;dr,
+    overall correctness, result, status, outcome, answer, summary, rating, grade, evaluation, gate, tl;dr, pass or fail, pass/fail,
     结论, 判定, veredicto, verdetto, urteil, вердикт`),
 });
 
 /** Words and keys that tools and small talk use as well, so they need more support before they count. */
-export const everydayWord = /^(?:ok|okay|block|blocked|accept|accepted|passes|fails|failed|unknown|unclear)$/i;
-export const everydayKey = /^(?:result|status|outcome|answer|summary|rating|grade|evaluation|gate)$/i;
+export const EVERYDAY_WORD =
+  /^(?:ok|okay|all good|go|clean|ship|ready|block|blocked|accept|accepted|passes|fails|failed|revise|rework|unknown|unclear)$/i;
+const EVERYDAY_KEY = /^(?:result|status|outcome|answer|summary|rating|grade|evaluation|gate)$/;
+
+/** What may stand before any key without narrowing it to a part of the review. */
+const GENERAL =
+  /^(?:my|our|the|a|final|overall|executive|code|review(?:er)?|s|new|current|updated|revised|corrected|gate|merge|approval|audit|verification|validation|qa|pr|patch|codex|here|is|\d+)$/;
+const ASPECT = /\b(?:security|correctness|performance|style|design|architecture|quality|safety|tests?|lint|build|ci)\b/;
+export const EARLIER = /\b(?:previous|prior|earlier|original|initial|historical|last|old|before|example|expected)\b/i;
+const MAX_QUALIFIERS = 3;
+
+/** `verdict` announces the verdict, `everyday` may announce anything, and `part` is that of one aspect or check. */
+export type KeyKind = "verdict" | "everyday" | "part";
 
 export interface Vocabulary {
   /** The verdict word that the text starts with. */
   leadingWord(text: string): { word: string; verdict: Verdict; rest: string } | undefined;
-  /** The key that the text starts with, together with qualifiers such as "my final". */
-  leadingKey(text: string): { key: string; rest: string } | undefined;
+  /** What a label such as "Final verdict", "qaVerdict" or "Verdict on the patch" announces, if anything. */
+  keyKind(name: string): KeyKind | undefined;
 }
-
-const qualifiers =
-  "(?:(?:my|our|the|final|overall|code|review|reviewer|reviewer['’]s|new|current|updated|revised|corrected|gate|merge|pr|patch|codex)[ _-]?){0,3}?";
 
 let standard: Vocabulary | undefined;
 
@@ -45,10 +62,9 @@ function compile(words: Partial<Words>): Vocabulary {
       verdicts.set(word, lists[name]);
     }
   }
-  const wordPattern = new RegExp(`^${anyOf([...verdicts.keys()])}`, "i");
+  const wordPattern = new RegExp(`^${anyOf([...verdicts.keys()])}(?![a-z\\d])`, "i");
   const keyPattern = new RegExp(
-    `^${qualifiers}(${anyOf(checked(words, "keys"))})(?![ _-]?(?:verdict|result|status|decision|outcome|assessment|summary|conclusion|recommendation))`,
-    "i",
+    `^(?:(.*?) )??(${anyOf(checked(words, "keys").map(label))})(?: (?:for|on|of|at|round) .*| \\d+| complete| pass fail)?$`,
   );
   return {
     leadingWord(text) {
@@ -56,11 +72,17 @@ function compile(words: Partial<Words>): Vocabulary {
       const verdict = word && verdicts.get(canonical(word));
       return verdict ? { word, verdict, rest: text.slice(word.length) } : undefined;
     },
-    leadingKey(text) {
-      const match = keyPattern.exec(text);
-      if (!match) return undefined;
-      // "Review result" and "Final status" are as plain as "Verdict", so their qualifier stays in the key.
-      return { key: match[0].replace(/^the /i, ""), rest: text.slice(match[0].length) };
+    keyKind(name) {
+      if (name.length > 100 || EARLIER.test(label(name))) return undefined;
+      const [, before, key] = keyPattern.exec(label(name.replace(/\([^()]*\)/g, ""))) ?? [];
+      if (!key) return undefined;
+      const narrowing = before?.split(" ").filter((word) => !GENERAL.test(word)) ?? [];
+      if (narrowing.length > MAX_QUALIFIERS) return undefined;
+      // Anyone's or any round's "verdict" is one, while "Security verdict" is about a part and "Test result" about a check.
+      if (narrowing.length > 0 && EVERYDAY_KEY.test(key)) return undefined;
+      if (ASPECT.test(label(name).replace(key, "")) && !/final|overall/.test(before ?? "")) return "part";
+      if (narrowing.length > 0) return key === "verdict" ? "verdict" : "part";
+      return EVERYDAY_KEY.test(key) && !/final|overall|review/.test(before ?? "") ? "everyday" : "verdict";
     },
   };
 }
@@ -84,5 +106,5 @@ function anyOf(words: string[]): string {
   const patterns = words
     .sort((a, b) => b.length - a.length)
     .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "[ _-]"));
-  return `(?:${patterns.join("|") || "(?!)"})(?![a-z\\d])`;
+  return `(?:${patterns.join("|") || "(?!)"})`;
 }

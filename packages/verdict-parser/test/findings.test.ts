@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseVerdict } from "../src/index.ts";
 
@@ -39,7 +40,35 @@ test.each(
       "FAIL\n- PASS: naming\n- Style: PASS\n- FAIL: src/db.ts:12: The cursor leaks. Fix: Close it.\n- FAIL: src/job.ts:7: Two workers race. Fix: Take the lock.",
   }),
 )("findings are read from %s", (_, text) => {
-  expect(findingsOf(text)).toEqual([leak, race]);
+  expect(findingsOf(text).map(({ severity: _, ...finding }) => finding)).toEqual([leak, race]);
+});
+
+const reports = readFileSync(new URL("fixtures/findings.jsonl", import.meta.url), "utf8")
+  .trim()
+  .split("\n");
+
+test.each(reports.map((line) => JSON.parse(line)))("the findings of report %# are read", ({ text, findings }) => {
+  expect(findingsOf(text)).toMatchObject(findings);
+});
+
+test("Codex's own format gives the place, the severity and the whole problem", () => {
+  const text = "It loses rows.\n\nReview comment:\n\n- [P1] Read every page — /my app/a.ts:40-44\n  Only one is read.";
+  expect(findingsOf(text)).toEqual([
+    { file: "/my app/a.ts", line: 40, severity: "high", problem: "Read every page. Only one is read." },
+  ]);
+});
+
+test.each([
+  ['{"verdict":"FAIL","findings":[{"problem":"It leaks.","severity":"Critical"}]}', "high"],
+  ['{"verdict":"FAIL","findings":[{"title":"It leaks.","priority":2}]}', "medium"],
+  ["FAIL\n- **Nit:** It leaks.", "low"],
+  ["FAIL\n1. **HIGH** — It leaks.", "high"],
+  ["FAIL\n## Findings\n### Critical\nNone.\n### Warnings (should fix)\n#### W1. It leaks.", "medium"],
+  ["FAIL\n## Checks\n- It builds.\n### [Minor] It leaks.", "low"],
+  ["FAIL\n| Severity | Issue |\n|-|-|\n| Major | It leaks. |", "high"],
+  ["FAIL\n- It leaks.", undefined],
+])("the severity in %j is %s", (text, severity) => {
+  expect(findingsOf(text)).toEqual([{ severity, problem: "It leaks." }]);
 });
 
 test.each([
@@ -72,7 +101,7 @@ test.each([
   ],
   ["PASS\n- Input is validated.", []],
   ["PASS\n\nFindings:\n- None.", []],
-  ["PASS\n\nMinor issues:\n- A typo.", [{ problem: "A typo." }]],
+  ["PASS\n\nMinor issues:\n- A typo.", [{ severity: "low", problem: "A typo." }]],
   ['{"verdict":"PASS","summary":"Fine.","findings":[]}', []],
 ])("the findings of %j are %j", (text, findings) => {
   expect(findingsOf(text)).toEqual(findings);

@@ -1,11 +1,12 @@
-import { parseVerdict, type Verdict } from "@reflexkit/verdict-parser";
+import { type Finding, parseVerdict, type Severity, type Verdict } from "@reflexkit/verdict-parser";
 import { maskSecrets } from "../privacy/mask.ts";
-import { harmless, oneLine, shorten } from "../text.ts";
+import { oneLine } from "../text.ts";
 
 const MAX_FINDINGS = 20;
-const MAX_OPINION_CHARS = 1500;
+const MAX_FINDING_CHARS = 600;
+const MAX_SUMMARY_CHARS = 1500;
 
-export type Severity = "high" | "medium" | "low";
+export type { Severity };
 
 const FINDING_SCHEMA = {
   type: "object",
@@ -55,38 +56,24 @@ export interface Reading {
 
 /** Reads a reply about these files, which are given by their shown names. */
 export function readReply(text: string, pathsByName: Map<string, string>): Reading {
-  const parsed = parseVerdict(text);
-  const { verdict, findings } = parsed;
-  const tidy = (words: string) => oneLine(maskSecrets(words), 600);
-  const remarks = verdict === "FAIL" ? [] : findings.map(({ problem }) => problem);
-  const summary = stringField(text, "summary");
-  const said = summary === undefined ? text.trim() : [summary, ...remarks].join("\n");
-  const opinion = shorten(harmless(maskSecrets(said || "The reply was empty.")), MAX_OPINION_CHARS);
-  const resolved = /"resolved"\s*:\s*\[([^\]]{0,2000})\]/.exec(text)?.[1]?.match(/\w+/g) ?? [];
-
-  const reasons =
-    findings.length > 0 || verdict !== "FAIL"
-      ? findings
-      : [{ problem: summary || "The reviewer failed this change and gave no reason." }];
-  const objections = reasons.slice(0, MAX_FINDINGS).map(({ file, line, problem, fix }): ReportedFinding => {
-    const named = pathsNamed(pathsByName, file, problem);
-    return {
-      paths: named.length > 0 ? named : [...pathsByName.values()],
-      file: named.length === 0 && file ? tidy(file) : undefined,
-      line,
-      problem: tidy(problem),
-      fix: fix && tidy(fix),
-      severity: "high",
-    };
-  });
-  return {
-    verdict,
-    opinion,
-    summary: summary === undefined ? opinion : tidy(summary),
-    resolved,
-    findings: objections,
-    objections: verdict === "FAIL" ? objections : [],
-  };
+  const { verdict, resolved = [], ...parsed } = parseVerdict(text);
+  const tidy = (words: string, maxChars = MAX_FINDING_CHARS) => oneLine(maskSecrets(words), maxChars);
+  const summary = tidy(parsed.summary ?? (text.trim() || "The reply was empty."), MAX_SUMMARY_CHARS);
+  const unexplained = { problem: parsed.summary ?? "The reviewer failed this change and gave no reason." };
+  const given: Finding[] = verdict === "FAIL" && parsed.findings.length === 0 ? [unexplained] : parsed.findings;
+  const findings = given
+    .map(({ file, line, problem, fix, severity = "high" }): ReportedFinding => {
+      const named = pathsNamed(pathsByName, file, problem);
+      return {
+        paths: named.length > 0 ? named : [...pathsByName.values()],
+        file: named.length === 0 && file ? tidy(file) : undefined,
+        ...{ line, severity, problem: tidy(problem), fix: fix && tidy(fix) },
+      };
+    })
+    // If there are too many, it is the low ones that are left out.
+    .sort((a, b) => Number(a.severity === "low") - Number(b.severity === "low"))
+    .slice(0, MAX_FINDINGS);
+  return { verdict, summary, resolved, findings, opinion: summary, objections: verdict === "FAIL" ? findings : [] };
 }
 
 /** Reviewers shorten paths, make them absolute, keep the diff's prefix, or name the file only in their prose. */
@@ -98,18 +85,8 @@ function pathsNamed(pathsByName: Map<string, string>, file: string | undefined, 
       : [
           (name) => name === file || name === given,
           (name) => name === given.replace(/^[ab]\//, ""),
-          (name) => given.endsWith(`/${name}`) || name.endsWith(`/${given}`),
+          (name) => (/^(?:\w:)?\//.test(given) && given.endsWith(`/${name}`)) || name.endsWith(`/${given}`),
         ];
   const names = tests.map((test) => [...pathsByName].filter(([name]) => test(name))).find(({ length }) => length > 0);
   return names?.map(([, path]) => path) ?? [];
-}
-
-/** Works on JSON inside prose or a code fence too. */
-function stringField(text: string, key: string): string | undefined {
-  const literal = new RegExp(`"${key}"\\s*:\\s*("(?:[^"\\\\]|\\\\.){0,5000}")`).exec(text)?.[1];
-  try {
-    return literal && JSON.parse(literal);
-  } catch {
-    return undefined;
-  }
 }

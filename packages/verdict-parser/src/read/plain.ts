@@ -1,9 +1,6 @@
 /** Stands in for inline code and quotations, whose words are not the reviewer's own. */
 const quoted = "Quoted";
 
-export const listMarker = /^\s*(?:[-*+•◦▪–]|\d{1,3}[.)])\s+/;
-export const heading = /^\s*(?:#{1,6}\s|<h\d>|\*\*[^*]{1,80}\*\*:?\s*$)/;
-
 const span = /(`{1,3})([^`]{1,300})\1|["“«]([^"“”«»]{1,300})["”»]|(?<!\w)['‘]([^'‘’]{1,300})['’](?!\w)/g;
 /** Also a box that is not ticked. */
 const struck = /^\s*[-*] \[ \].*|~~[^~]{1,300}~~|<(s|del|strike)>[^<]{0,300}<\/\1>/gi;

@@ -100,7 +100,6 @@ interface Events {
   "turn.start": [{ agentId?: string }, unknown];
   "command.run": [{ command: string; args: string }, { text?: string; isTextDisplayOnly?: boolean }];
   "prompt.mention": [{ mention: string; path: string; agentId?: string }, { deny?: string }];
-  "prompt.attachment": [{ type: string; text: string }, { text: string | null }];
   "skill.prompt": [{ skill: string; text: string }, { text: string }];
   "session.append": [{ door: string; message: { content: { type: string; text?: string }[] } }, unknown];
   "tool.call": [CallEvent, CallResult];

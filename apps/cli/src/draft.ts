@@ -7,6 +7,6 @@ export async function readDraft(given: string, policy: Policy): Promise<{ text: 
   const isJson = /^\s*[{[]/.test(given);
   const text = isJson ? given : await readText(given);
   const draft = draftPolicy(text, policy, isJson || given === "-" ? "draft" : given);
-  if (draft.rules.length + draft.problems.length === 0) throw new Error("The draft holds no rule.");
+  if (draft.rules.length + draft.problems.length === 0) throw new Error("The draft contains no rule.");
   return { text, draft };
 }

@@ -13,33 +13,65 @@ const ENTRIES_BETWEEN_PROGRESS = 1000;
 interface PastEntry {
   entry: TranscriptEntry;
   transcript: string;
+  /** The same for a transcript and those of its subagents. */
+  session: string;
   /** Another transcript had it already: a forked session starts with a copy of its parent's. */
   isCopy: boolean;
 }
 
-/** Streams all that was said and called in this project, its subfolders, worktrees and subagents included. */
+/**
+ * Streams all that was said and called in this project, its subfolders and worktrees included. Each session comes
+ * whole and in order, with the calls of its subagents in their places.
+ */
 export async function* pastEntries(workspace: Workspace): AsyncGenerator<PastEntry> {
-  const transcripts = await findTranscripts(workspace);
+  const sessions = new Map<string, string[]>();
+  for (const file of await findTranscripts(workspace)) {
+    const session = file.replace(/([\\/]subagents[\\/].*|\.jsonl)$/, "");
+    sessions.set(session, [...(sessions.get(session) ?? []), file]);
+  }
   const seen = new Set<string>();
   let read = 0;
-  for (const [index, transcript] of transcripts.entries()) {
-    let isOurs = false;
-    for await (const entry of readTranscript(transcript)) {
+  for (const [index, [session, transcripts]] of [...sessions].entries()) {
+    for await (const { entry, transcript } of byTime(transcripts.map((file) => entriesOf(file, workspace)))) {
       if (read++ % ENTRIES_BETWEEN_PROGRESS === 0) {
-        showProgress(`Reading transcript ${index + 1} of ${transcripts.length}, ${read - 1} entries so far`);
-      }
-      // Folder names are lossy: those of `app/web` and `app-web` are the same.
-      if (!isOurs && entry.cwd) {
-        const start = `${entry.cwd.replaceAll("\\", "/")}/`;
-        isOurs = workspace.roots.some((root) => start.startsWith(`${root}/`));
-        if (!isOurs) break;
+        showProgress(`Reading session ${index + 1} of ${sessions.size}, ${read - 1} entries so far`);
       }
       const id = `${entry.kind === "tool" ? entry.id : entry.kind + entry.text.length} ${entry.timestamp}`;
       const isCopy = seen.has(id);
       if (seen.size >= MOST_IDS_REMEMBERED) seen.clear();
       if (entry.kind === "tool" || entry.timestamp) seen.add(id);
-      yield { entry, transcript, isCopy };
+      yield { entry, transcript, session, isCopy };
     }
+  }
+}
+
+async function* entriesOf(transcript: string, { roots }: Workspace) {
+  let isOurs = false;
+  for await (const entry of readTranscript(transcript)) {
+    // Folder names are lossy: those of `app/web` and `app-web` are the same.
+    if (!isOurs && entry.cwd) {
+      const start = `${entry.cwd.replaceAll("\\", "/")}/`;
+      isOurs = roots.some((root) => start.startsWith(`${root}/`));
+      if (!isOurs) return;
+    }
+    // What a subagent is told comes from the agent, and is no prompt of the user's.
+    if (entry.kind === "tool" || !/[\\/]subagents[\\/]/.test(transcript)) yield { entry, transcript };
+  }
+}
+
+/** Merges streams that are each in order. */
+async function* byTime<Item extends { entry: TranscriptEntry }>(streams: AsyncGenerator<Item, void>[]) {
+  const heads: { item: Item; stream: AsyncGenerator<Item, void> }[] = [];
+  const advance = async (stream: AsyncGenerator<Item, void>) => {
+    const { value: item } = await stream.next();
+    if (!item) return;
+    const later = heads.findIndex((head) => (head.item.entry.timestamp ?? "") > (item.entry.timestamp ?? ""));
+    heads.splice(later < 0 ? heads.length : later, 0, { item, stream });
+  };
+  for (const stream of streams) await advance(stream);
+  for (let head = heads.shift(); head; head = heads.shift()) {
+    yield head.item;
+    await advance(head.stream);
   }
 }
 

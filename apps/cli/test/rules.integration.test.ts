@@ -80,8 +80,8 @@ describe("explain", () => {
         runs    touch marker
         writes  marker
         runs    cd web
-        runs    npm install  (in web)
         writes  web/log
+        runs    npm install  (in web)
 
       Rules
         reject  use-pnpm  .reflex/reflex.json:3
@@ -93,7 +93,7 @@ describe("explain", () => {
     expect([exitCode, sandbox.exists("marker")]).toEqual([1, false]);
   });
 
-  test("takes a path to read or write, from any subfolder, and gives 0 for a call that is not held", async () => {
+  test("takes a path to read or write, from any subfolder, and gives 0 for a call that is not stopped", async () => {
     const rule = { name: "no-todo", on: "write", path: "src/**", content: "TODO", action: "pause", message: "Do it." };
     const sandbox = createProject({ settings: [rule], files: { "src/a.ts": "" } });
     const options = { cwd: join(sandbox.cwd, "src") };
@@ -103,6 +103,33 @@ describe("explain", () => {
     });
     expect(await json(sandbox, ["explain", "--write", "a.ts"], options)).toMatchObject({ action: null });
     expect((await reflexkit(sandbox, ["explain", "-"], { input: "ls\n" })).exitCode).toBe(0);
+  });
+});
+
+describe("explain, for rules on the session,", () => {
+  const no = { action: "reject", message: "No." };
+  const settings = [
+    { name: "tested", on: ["bash", "stop"], requires: { command: "npm test" }, unless: { command: "npm" }, ...no },
+    { name: "release", on: "bash", command: "git commit", when: { branch: "release" }, ...no },
+    { name: "unrelated", on: "bash", command: "make", when: { branch: "main" }, ...no },
+    { name: "forced", on: "tool", pattern: "mcp__.*", parameters: { force: true }, ...no },
+    { name: "polite", on: "prompt", content: "now!", ...no },
+  ];
+
+  test("says what is unmet, and why a rule that nearly matches does not", async () => {
+    const { stdout } = await reflexkit(createProject({ settings }), ["explain", "git commit"]);
+    expect(stdout).toContain("No. `npm test` has not run in this session.");
+    expect(stdout).toMatch(
+      /Rules that nearly match\n {2}release .*\n {4}"branch": \["release"\] is not met\..*\n\nDecision/,
+    );
+  });
+
+  test.each([
+    [["--stop"], "tested"],
+    [["--prompt", "Do it now!"], "polite"],
+    [["--tool", "mcp__a__b", "--input", '{"force":true}'], "forced"],
+  ])("takes %j", async (args, rule) => {
+    expect((await json(createProject({ settings }), ["explain", ...args])).matches).toMatchObject([{ rule }]);
   });
 });
 
@@ -126,7 +153,7 @@ describe("check", () => {
     const { stdout, exitCode } = await reflexkit(sandbox, ["check"]);
     expect(stdout).toMatchInlineSnapshot(`
       ".reflex/reflex.json:2:61  rule typo
-        "action" cannot be "rejct". Did you mean "reject"? The rule is off until then.
+        "action" cannot be "rejct". Did you mean "reject"? Rule "typo" is off until then.
       .reflex/reflex.json:3:1  rule narrow
         The rule does not fire on its example "cd web && npm install". Widen the rule, or correct the example.
       .reflex/reflex.json:4:1  rule dead

@@ -8,7 +8,7 @@ import { keepNewest, pastEntries } from "../transcripts.ts";
 const CORRECTS =
   /^\W*(?:no|nope|stop|wait|undo|wrong)\b|\b(?:don['’]?t|do not|never|always|instead|i (?:told|said)|why did you)\b/i;
 const REFUSED_WITH_WORDS = /^The user doesn't want to proceed.*?the user said:\s*(.+)/s;
-/** A longer prompt is a new task, whatever words it holds. */
+/** A longer prompt is a new task, whatever words it contains. */
 const MAX_CORRECTION_LENGTH = 500;
 
 export const corrections: Command = {

@@ -1,6 +1,8 @@
+import { count, number } from "@reflexkit/guard";
 import { maskedLine } from "@reflexkit/guard/node";
-import { count, number } from "@reflexkit/project";
-import { type Action, decide, type Policy } from "@reflexkit/rule-engine";
+import type { ToolEntry, TranscriptEntry } from "@reflexkit/hook-sdk/transcript";
+import { type Action, decide, decideTurn, type Facts, type Policy, type Ruling } from "@reflexkit/rule-engine";
+import { RecordedSession } from "@reflexkit/rule-engine/authoring";
 import { type Command, EXIT, wholeNumber } from "../command.ts";
 import { readDraft } from "../draft.ts";
 import { problemLines, settingsWarning, time, word } from "../format.ts";
@@ -15,11 +17,11 @@ interface Tally {
   examples: { at: string; call: string }[];
 }
 
-const PAST_A_LIMIT = { rule: "past a limit", action: "reject", matched: "" } as const;
+const PAST_A_LIMIT = { rule: "past a limit", action: "reject", matched: "", unmet: [] } as const;
 
 export const replay: Command = {
   name: "replay",
-  summary: "Run the rules over this project's past transcripts and show what they would have held",
+  summary: "Run the rules over this project's past sessions and show what they would have stopped",
   options: {
     rule: { value: "JSON | FILE | -", help: "Try this draft instead of the rules in force" },
     show: { value: "N", help: "Calls to show for each rule (5)" },
@@ -31,45 +33,114 @@ export const replay: Command = {
     if (policy.draft && policy.problems.length > 0) {
       return { data: { problems: policy.problems }, lines: problemLines(policy.problems, project), code: EXIT.unable };
     }
-    const report = await tally(policy, wholeNumber(call, "show", 5));
-    const { calls, transcripts, held, rules } = report;
-    const summary =
-      calls > 0
-        ? `${number(held)} of ${count(calls, "call")} in ${count(transcripts, "transcript")} would have been held.`
-        : "This project has no past tool calls to try the rules on.";
-    return {
-      data: report,
-      lines: [...rules.flatMap(tallyLines), summary, ...(policy.draft ? [] : settingsWarning(project))],
-    };
+    const report = await replayOn(policy, wholeNumber(call, "show", 5));
+    return { data: report, lines: [...replayLines(report), ...(policy.draft ? [] : settingsWarning(project))] };
   },
 };
 
-async function tally(policy: Policy, mostExamples: number) {
+export async function replayOn(policy: Policy, mostExamples: number) {
   const tallies = new Map<string, Tally>();
   const transcripts = new Set<string>();
-  let calls = 0;
-  let held = 0;
-  for await (const { entry, transcript, isCopy } of pastEntries(policy.workspace)) {
-    if (entry.kind !== "tool" || isCopy) continue;
-    const { name: tool, input, cwd, timestamp = "" } = entry;
-    const { action, matches, refusal } = await decide({ tool, input, cwd }, policy);
-    transcripts.add(transcript);
-    calls++;
-    if (action && action !== "proceed") held++;
-    for (const { rule, action, matched } of refusal ? [PAST_A_LIMIT] : matches) {
+  const totals = { calls: 0, held: 0, prompts: 0, heldPrompts: 0, stops: 0, heldStops: 0 };
+  for await (const { entry, transcript, ruling, isCopy } of rulings(policy)) {
+    if (isCopy) continue;
+    const [all, held] = COUNTERS[entry.kind];
+    if (entry.kind === "tool") transcripts.add(transcript);
+    totals[all]++;
+    if (ruling.action && ruling.action !== "proceed") totals[held]++;
+    for (const { rule, action, matched, unmet = [] } of "refusal" in ruling ? [PAST_A_LIMIT] : ruling.matches) {
       const tally = tallies.get(rule) ?? { rule, action, matches: 0, examples: [] };
       tallies.set(rule, tally);
       tally.matches++;
-      const text = typeof input.command === "string" ? input.command : matched;
-      keepNewest(tally.examples, mostExamples, timestamp, () => ({ call: maskedLine(text) }));
+      const command = entry.kind === "tool" && typeof entry.input.command === "string" ? entry.input.command : matched;
+      const text = entry.kind === "assistant" ? ["The end of a turn.", ...unmet].join(" ") : command;
+      keepNewest(tally.examples, mostExamples, entry.timestamp ?? "", () => ({ call: maskedLine(text) }));
     }
   }
-  const rules = [...tallies.values()].sort((a, b) => b.matches - a.matches);
-  return { transcripts: transcripts.size, calls, held, rules };
+  return {
+    transcripts: transcripts.size,
+    ...totals,
+    rules: [...tallies.values()].sort((a, b) => b.matches - a.matches),
+  };
 }
 
-const tallyLines = ({ rule, action, matches, examples }: Tally): Line[] => [
-  [bold(rule), "  ", word(action), `  ${count(matches, "call")}`],
-  ...table(examples.map(({ at, call }) => [dim(at && time(at)), call])),
-  "",
-];
+const COUNTERS = {
+  tool: ["calls", "held"],
+  user: ["prompts", "heldPrompts"],
+  assistant: ["stops", "heldStops"],
+} as const;
+
+/** The ruling on each call, prompt and end of a turn. What the rules would have stopped still counts as having run. */
+async function* rulings(policy: Policy) {
+  type Past = { entry: TranscriptEntry; transcript: string; session: string; isCopy: boolean };
+  let history = new RecordedSession(policy);
+  let previous: Past | undefined;
+
+  async function* endTurn() {
+    // A turn that was interrupted ends with a call, and had no stop.
+    if (previous?.entry.kind !== "assistant" || !history.hasChangedInTurn) return;
+    const { text, cwd } = previous.entry;
+    const ruling = await decideTurn({ on: "stop", text, cwd }, policy, factsAt(previous.entry, history));
+    history.ruled(ruling);
+    yield { ...previous, ruling };
+  }
+
+  for await (const past of pastEntries(policy.workspace)) {
+    const { entry, session } = past;
+    if (session !== previous?.session || entry.kind === "user") yield* endTurn();
+    if (session !== previous?.session) history = new RecordedSession(policy);
+    previous = past;
+    if (entry.kind === "assistant") continue;
+
+    const facts = factsAt(entry, history);
+    let ruling: Ruling;
+    if (entry.kind === "tool") {
+      const call = { tool: entry.name, input: entry.input, cwd: entry.cwd };
+      const decision = await decide(call, policy, facts);
+      const end = endOf(entry);
+      if (end) await history.ran(call, decision, end);
+      ruling = decision;
+    } else {
+      ruling = await decideTurn({ on: "prompt", text: entry.text, cwd: entry.cwd }, policy, facts);
+      history.prompted(entry.text);
+    }
+    history.ruled(ruling);
+    yield { ...past, ruling };
+  }
+  yield* endTurn();
+}
+
+/** The disk has moved on, so only what the transcript says counts. */
+function factsAt(entry: TranscriptEntry, history: RecordedSession): Facts {
+  const existed = async () => !(entry.kind === "tool" && entry.result?.startsWith("File created"));
+  return {
+    ...history.facts,
+    branch: async () => entry.branch ?? "",
+    exists: existed,
+    tracked: existed,
+    text: async () => "",
+  };
+}
+
+/** Nothing for a call that was refused, and so never ran. */
+function endOf({ isError, result, input }: ToolEntry) {
+  if (isError || result === undefined) return result?.startsWith("Exit code") ? "failed" : undefined;
+  return input.run_in_background ? "running" : "passed";
+}
+
+export function replayLines(report: Awaited<ReturnType<typeof replayOn>>): Line[] {
+  const { calls, held, transcripts, prompts, heldPrompts, stops, heldStops, rules } = report;
+  if (calls + prompts === 0) return ["This project has no past sessions to try the rules on."];
+  return [
+    ...rules.flatMap(({ rule, action, matches, examples }) => [
+      [bold(rule), "  ", word(action), `  ${count(matches, "time")}`],
+      ...table(examples.map(({ at, call }) => [dim(at && time(at)), call])),
+      "",
+    ]),
+    `${number(held)} of ${count(calls, "call")} in ${count(transcripts, "transcript")} would have been stopped.`,
+    ...(heldPrompts > 0 ? [`${number(heldPrompts)} of ${count(prompts, "prompt")} would have been refused.`] : []),
+    ...(heldStops > 0
+      ? [`Claude would have been sent back to work after ${number(heldStops)} of ${count(stops, "turn")} with changes.`]
+      : []),
+  ];
+}

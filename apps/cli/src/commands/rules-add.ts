@@ -9,10 +9,11 @@ import { readDraft } from "../draft.ts";
 import { problemLines, sourceOf } from "../format.ts";
 import { styled } from "../output.ts";
 import { readText } from "../read-text.ts";
+import { replayLines, replayOn } from "./replay.ts";
 
 export const addRule: Command = {
   name: "rules add",
-  summary: "Validate a rule, try its examples, and append it to the settings file",
+  summary: "Validate a rule, try it on its examples and on past sessions, and add it to the settings file",
   operand: "JSON | FILE | -",
   options: {
     user: { help: "Add it to your own file, for every project" },
@@ -49,12 +50,14 @@ export const addRule: Command = {
     const refusal = draftPolicy(extended, policy).problems.find(({ off }) => off === "file");
     if (refusal) throw new Error(`${shown} would no longer load. ${refusal.cause} ${refusal.remedy}`);
 
+    const past = await replayOn(draft, 3);
     if (flags.has("dry-run")) {
-      return { data: { added: [], valid: names, file }, lines: [`${names.join(", ")} can be added to ${shown}.`] };
+      const lines = [...replayLines(past), `${names.join(", ")} can be added to ${shown}.`];
+      return { data: { added: [], valid: names, file, replay: past }, lines };
     }
     await replaceFile(file, extended);
-    const line = [styled("green", "Added"), ` ${names.join(", ")} to ${shown}. It holds from the next call.`];
-    return { data: { added: names, file }, lines: [line] };
+    const line = [styled("green", "Added"), ` ${names.join(", ")} to ${shown}. It applies from the next call.`];
+    return { data: { added: names, file, replay: past }, lines: [...replayLines(past), line] };
   },
 };
 

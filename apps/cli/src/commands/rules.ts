@@ -8,7 +8,7 @@ export const rules: Command = {
   name: "rules",
   summary: "List the rules in force, where each is defined and how often it fired",
   async run(project) {
-    // The rules hold without the log, so they are listed without it too.
+    // The rules apply without the log, so they are listed without it too.
     const decisions = await readDecisions(project).catch(() => undefined);
     const fired = new Map<string, number>();
     for (const { rules, outcome } of decisions ?? []) {
@@ -19,8 +19,9 @@ export const rules: Command = {
       source,
       fired: decisions ? (fired.get(definition.name) ?? 0) : null,
     }));
+    const builtIn = new Set(inForce.flatMap(({ name, source }) => (source.scope === "built-in" ? name : [])));
     const off = packs.flatMap(({ name, rules }) => {
-      const missing = rules.filter((rule) => project.policy.rules.every(({ definition }) => definition !== rule));
+      const missing = rules.filter((rule) => !builtIn.has(rule.name));
       return missing.length === rules.length ? [name] : missing.map((rule) => rule.name);
     });
     const rows = inForce.map(({ name, action, on, fired, source }) => [

@@ -70,10 +70,16 @@ async function close(run: Run, key: string, open: OpenCall, end: { succeeded?: b
   await run.withState(Promise.all([...written, moved]));
 }
 
-/** What other agents of the session did meanwhile. A server that runs all along would make every write a foreign one. */
+/** The session's other calls meanwhile. A server that runs all along would make every write a foreign one. */
 async function callsBeside({ agent, start }: OpenCall, { project, sessionId }: Run) {
   const { calls } = await readActivity(project.store, sessionId);
   return calls
-    .filter((call) => call.agent !== agent && !call.background && (call.end ?? Infinity) >= start)
+    .filter((call) => !call.background && (call.agent === agent ? call.start > start : (call.end ?? Infinity) >= start))
     .map((call) => (call.start < start ? { ...call, paths: [] } : call));
+}
+
+/** Whether a required command is among these background tasks. */
+export async function isAwaited(run: Run, tasks: readonly { id: string }[] = []): Promise<boolean> {
+  const open = tasks.length > 0 && (await run.withState(historyOf(run).openCalls.read()));
+  return Boolean(open && tasks.some(({ id }) => open.has(id)));
 }

@@ -1,15 +1,17 @@
 // What the rules ask of git and the disk. It needs Node, and is reached through the guard's loader.
 
-import { dirname, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import type { Attempt } from "@reflexkit/rule-engine";
 import {
   type Activity,
   authorOf,
   changesSince,
   findCheckout,
+  gitFields,
   gitLines,
   type Snapshot,
   snapshotAt,
+  statOf,
   takeSnapshot,
   worktreesOf,
 } from "@reflexkit/worktree";
@@ -21,9 +23,13 @@ export async function gitBranch(folder: string): Promise<string> {
   return (root && (await gitLines(root, ["branch", "--show-current"]))[0]) || "";
 }
 
-export async function isTracked(path: string): Promise<boolean> {
-  const root = findCheckout(dirname(path))?.root;
-  return root !== undefined && (await gitLines(root, ["ls-files", "--", `:(literal)${path}`])).length > 0;
+export const isTracked = async (path: string): Promise<boolean> =>
+  (await trackedIn(dirname(path), `:(literal)${path}`)).length > 0;
+
+async function trackedIn(folder: string, ...pathspecs: string[]): Promise<string[]> {
+  const root = findCheckout(folder)?.root;
+  if (!root) return [];
+  return (await gitFields(root, ["ls-files", "-z", "--", ...pathspecs])).map((name) => slashed(join(root, name)));
 }
 
 /** The files whose content differs from the snapshot. It throws when some could not be looked at. */
@@ -41,13 +47,20 @@ export async function hasAgentChanged(snapshot: Snapshot, calls: readonly Activi
  */
 export async function afterPass(attempt: Attempt, start: number, isInBackground: boolean, others: readonly Activity[]) {
   const snapshot = await takeSnapshot(attempt.root);
-  // The end of a background run is heard of late, so its writes cannot be told from those that came after it.
-  const distrustsAll = isInBackground || attempt.isFollowedByProgram;
-  const during = distrustsAll || others.length > 0 ? await changesIn(snapshotAt(attempt.root, start), true) : [];
-  const foreign = during.filter((change) =>
-    distrustsAll ? !attempt.changedBefore.includes(slashed(change.path)) : authorOf(change, others) === "agent",
-  );
-  return { snapshot, missed: [...foreign.map(({ path }) => slashed(path)), ...attempt.changedAfter] };
+  const { isFollowedByProgram, changedBefore } = attempt;
+  const isAlone = !isFollowedByProgram && !isInBackground && others.length === 0;
+  const during = isAlone ? [] : await changesIn(snapshotAt(attempt.root, start), true);
+  // People go on working beside a background run, which is more likely to write a report than a tracked file.
+  const tracked = new Set(isInBackground && during.length > 0 ? await trackedIn(attempt.root) : []);
+  const missed = [...attempt.changedAfter];
+  for (const change of during) {
+    const path = slashed(change.path);
+    // Git dates its history by the second, so a commit just before the start can pass for a change.
+    if ((statOf(path)?.ctimeMs ?? Infinity) < start) continue;
+    const isSuspect = isFollowedByProgram || tracked.has(path);
+    if (authorOf(change, others) === "agent" || (isSuspect && !changedBefore.includes(path))) missed.push(path);
+  }
+  return { snapshot, missed };
 }
 
 async function changesIn(snapshot: Snapshot, incoming: boolean) {

@@ -5,6 +5,7 @@ import { logDecision } from "../decision-log.ts";
 import type { Project } from "../project.ts";
 import type { GuardOptions, Run } from "../run.ts";
 import { printable } from "../text.ts";
+import { isAwaited } from "./attempts.ts";
 import { historyFacts, inCheckout, snapshotFor } from "./facts.ts";
 import { needsOf } from "./needs.ts";
 import { spendOnce } from "./once.ts";
@@ -18,6 +19,11 @@ export async function atStop(run: Run, input: HookInput<"Stop">, { rounds }: Gua
   if (!needsOf(project.policy).stopRules) return [];
   const { turn } = historyOf(run);
   const record = await run.withState(turn.get());
+  // The agent has heard what is unmet and waits for it. The task's end wakes it, and it then stops again.
+  if (record?.rounds && (await isAwaited(run, input.background_tasks))) {
+    run.tell("reflex: A command that a rule requires is still running. The stop rules apply again when it has ended.");
+    return [];
+  }
   const fired = (await hasAgentChanged(run, input.cwd, record)) ? await firingRules(run, input) : [];
   const unheard = fired.filter(({ rule }) => !record?.heard.includes(rule));
 

@@ -55,10 +55,12 @@ test("what the command writes itself does not count, and what is written beside 
   expect(await commit()).toBe("");
   await bash("npm test", { during: () => edit("src/b.ts", "b", { agent_id: "helper" }) });
   expect(await commit()).toContain("src/b.ts changed");
+  await bash("npm test && node generate.js", { writes: { "src/c.ts": "c" } });
+  expect(await commit()).toContain("src/c.ts changed");
 });
 
 test("a background run counts when it has ended well, as of its start", async () => {
-  const { bash, commit, edit, prompt } = await start();
+  const { bash, commit, edit, prompt, write } = await start();
   const launch = (task) => bash("npm test", { response: { backgroundTaskId: task } });
   const end = (task, status) => prompt(`<task-notification><task-id>${task}</task-id><status>${status}</status>`);
   await launch("a");
@@ -66,10 +68,12 @@ test("a background run counts when it has ended well, as of its start", async ()
   await end("a", "failed");
   expect(await commit()).toContain("failed when it last ran");
   await launch("b");
-  await edit("src/a.ts");
+  await edit("src/new.ts");
+  await write({ "src/a.ts": "by the user" });
   await end("b", "completed");
-  expect(await commit()).toContain("src/a.ts changed");
+  expect(await commit()).toMatch(/src\/\w+\.ts and 1 more changed/);
   await launch("c");
+  await write({ "report.xml": "by the run" });
   await end("c", "completed");
   expect(await commit()).toBe("");
 });

@@ -42,6 +42,6 @@ export function createSession(rules, { files = {}, hooks = guard, ...options } =
     edit: (path, content = crypto.randomUUID(), fields = {}) =>
       call("Write", { file_path: `${sandbox.cwd}/${path}`, content }, { writes: { [path]: content }, ...fields }),
     prompt: (prompt = "Go.") => send(buildInput("UserPromptSubmit", { prompt })),
-    stop: () => send(buildInput("Stop")),
+    stop: (fields = {}) => send(buildInput("Stop", fields)),
   };
 }

@@ -36,6 +36,18 @@ describe("a stop rule", () => {
     }
   });
 
+  test("spends one round on a background run, and applies again when that has ended", async () => {
+    const { bash, edit, prompt, stop } = createSession([tested]);
+    await prompt();
+    await edit("src/a.ts");
+    await bash("npm test", { response: { backgroundTaskId: "a" } });
+    const running = { background_tasks: [{ id: "a", type: "shell", status: "running", description: "" }] };
+    expect((await stop(running)).model).toContain("has not been seen to end");
+    expect(await stop(running)).toMatchObject({ model: "", user: expect.stringContaining("still running") });
+    await prompt("<task-notification><task-id>a</task-id><status>failed</status>");
+    expect((await stop()).model).toMatch(/round 2 of 3.*failed when it last ran/s);
+  });
+
   test("blocks once with pause, and only tells the user with proceed", async () => {
     const rules = ["pause", "proceed"].map((action) => rule(action, { on: "stop", action }));
     const { edit, prompt, stop } = createSession(rules);
@@ -121,4 +133,10 @@ test("a project with no such rule loads no git and keeps no history", async () =
   expect(loader).not.toHaveBeenCalled();
   const state = readdirSync(`${sandbox.home}/.local/state`, { recursive: true });
   expect(state.filter((name) => /attempt|snapshot|rules-|fired/.test(name))).toEqual([]);
+});
+
+test("git is asked whether a file is tracked", async () => {
+  const { edit } = createSession([rule("applied", { on: "write", path: "src", tracked: true })]);
+  const decisions = [await edit("src/a.ts"), await edit("src/new/b.ts"), await edit("src/new/b.ts")];
+  expect(decisions.map(({ decision }) => decision)).toEqual(["deny", undefined, undefined]);
 });

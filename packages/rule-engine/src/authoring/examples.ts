@@ -4,7 +4,7 @@ import type { Policy } from "../policy/policy.ts";
 import type { Facts } from "../rules/facts.ts";
 import { LOSS_KINDS } from "../rules/loss.ts";
 import { type Example, type ExampleEvent, listOf, type Rule, TRIGGERS, type Trigger } from "../rules/rule.ts";
-import { ImaginedSession } from "./session.ts";
+import { RecordedSession } from "./session.ts";
 
 export interface ExampleResult {
   readonly example: Example;
@@ -35,9 +35,9 @@ function readingsOf(text: string, watched: readonly Trigger[]): ExampleEvent[] {
 }
 
 async function fires(example: Exclude<Example, string>, policy: Policy, cwd: string): Promise<boolean> {
-  const session = new ImaginedSession(policy);
+  const session = new RecordedSession(policy);
   const judge = async (event: ExampleEvent, outcome?: "passed" | "failed") => {
-    const facts = { ...session.facts, ...imaginedDisk(event, example.branch), exposedSecrets };
+    const facts = { ...session.facts, ...diskOf(event, example.branch), exposedSecrets };
     const rulings: Ruling[] = [];
     for (const happening of happeningsIn(event, cwd)) {
       if ("tool" in happening) {
@@ -68,7 +68,7 @@ const exposedSecrets: NonNullable<Facts["exposedSecrets"]> = async (effect) => {
 };
 
 /** An example means the same in every checkout: there is no branch and no file but those that it gives. */
-function imaginedDisk({ old }: ExampleEvent, branch = ""): Facts {
+function diskOf({ old }: ExampleEvent, branch = ""): Facts {
   const isThere = async () => old !== undefined;
   // Whatever an example deletes, overwrites or discards is taken for work of every kind.
   const loss = async () => LOSS_KINDS;

@@ -9,7 +9,7 @@ import { isInProject } from "../workspace/places.ts";
  * A session's history, worked out from its calls alone and kept in memory. Examples and past transcripts have no disk
  * to look at, so a change counts only if a call's effects show it.
  */
-export class ImaginedSession {
+export class RecordedSession {
   readonly #policy: Policy;
   /** Each change in order. A pass remembers how long this list was. */
   readonly #changes: string[] = [];
@@ -46,10 +46,6 @@ export class ImaginedSession {
 
   ruled({ matches }: Ruling): void {
     for (const { rule } of matches) this.#fired.add(rule);
-  }
-
-  compacted(): void {
-    this.#fired.clear();
   }
 
   /** Notes a call that ran. */

@@ -54,7 +54,7 @@ export async function attemptsIn({ effects }: Decision, policy: Policy, cwd?: st
       expires: call.expires,
       proven: isProven({ index }),
       isLast: runs.length === 0,
-      isFollowedByProgram: runs.some((run) => "opaque" in run && !required.has(run.source)),
+      isFollowedByProgram: runs.some((run) => run.opaque && !required.has(run.source)),
       changedBefore: changedPaths(effects.slice(0, index)),
       changedAfter: changedPaths(later),
     };

@@ -8,7 +8,7 @@ export interface Token extends Finding {
 }
 
 // No token is shorter, or has another character in its first sixteen. Most words fail this, and cost nothing more.
-const CANDIDATE = /[\w.$|!/+~-]{16}[\w.$|!/+~-]*/g;
+const CANDIDATE = /[\w.:$|!/+~-]{16}[\w.:$|!/+~-]*/g;
 
 /** The formats by the first two characters of their prefixes. */
 const formats = new Map<string, { name: string; prefix: string; rest: string }[]>();
@@ -49,7 +49,7 @@ function findPrefixed(text: string): Token[] {
 
 /** A quick test ahead of `startsWord`. An escape such as `\n` or `[32m` leaves up to four characters on a word. */
 const mayStartWord = (text: string, position: number, wordStart: number): boolean =>
-  position - wordStart <= 4 || ".$|!/+~-".includes(text.charAt(position - 1));
+  position - wordStart <= 4 || ".:$|!/+~-".includes(text.charAt(position - 1));
 
 function tokenAt(text: string, start: number): Token | undefined {
   if (formats.size === 0) indexFormats();

@@ -1,7 +1,16 @@
 import { library } from "../../tsup.base.ts";
 import { BUILT_IN } from "./src/rules/built-in.ts";
 
-export default library(["src/index.ts", "src/node.ts", "src/authoring.ts", "src/schema.ts"], {
+const entries = {
+  index: "src/index.ts",
+  node: "src/node.ts",
+  authoring: "src/authoring.ts",
+  schema: "src/schema.ts",
+  powershell: "src/powershell/analyse.ts",
+};
+
+export default library(entries, {
+  external: ["@reflexkit/rule-engine/powershell"],
   esbuildPlugins: [
     {
       name: "precompute-built-in-rules",

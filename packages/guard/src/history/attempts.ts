@@ -13,12 +13,16 @@ export async function openAttempts(run: Run, call: Call, decision: Decision): Pr
   const { policy } = run.project;
   if (!needsOf(policy).requirements) return;
   const who = { id: call.tool_use_id, agent: call.agent_id };
-  const open = { ...who, start: Date.now(), attempts: await attemptsIn(decision, policy, call.cwd) };
+  const attempts = await attemptsIn({ tool: call.tool_name, input: call.tool_input, cwd: call.cwd }, decision, policy);
+  const open = { ...who, start: Date.now(), attempts };
   const { openCalls, attempt } = historyOf(run);
 
   const reportsEnd = call.tool_name.startsWith("mcp__") || decision.effects.some(({ kind }) => kind === "run");
-  if (!reportsEnd) await Promise.all(open.attempts.map(({ key }) => attempt(key).set({ outcome: "passed", pass: {} })));
-  else if (open.attempts.length > 0) await openCalls.set(callKey(who), open);
+  if (!reportsEnd)
+    await Promise.all(
+      attempts.map(({ key, root }) => attempt(key).set({ outcome: "passed", pass: { root, at: open.start } })),
+    );
+  else if (attempts.length > 0) await openCalls.set(callKey(who), open);
   // A call that the user refused never ends, and some gateways give its id to a later one.
   else if (await openCalls.get(callKey(who))) await openCalls.delete(callKey(who));
 }
@@ -52,15 +56,15 @@ async function close(run: Run, key: string, open: OpenCall, end: { succeeded?: b
       const look = async (node: NodeFeatures) =>
         node.afterPass(attempt, open.start, open.task !== undefined, await callsBeside(open, run));
       const files = outcome === "passed" && attempt.expires ? await inCheckout(run, look) : undefined;
-      return { key: attempt.key, outcome, files };
+      return { key: attempt.key, outcome, latest: { root: attempt.root, at: open.start, ...files } };
     }),
   );
   await run.yieldToNode();
 
-  const written = ends.map(({ key, outcome, files = {} }) =>
+  const written = ends.map(({ key, outcome, latest }) =>
     history.attempt(key).update(({ pass }) => ({
       outcome,
-      pass: outcome === "passed" ? files : outcome === "failed" ? undefined : pass,
+      pass: outcome === "passed" ? latest : outcome === "failed" ? undefined : pass,
     })),
   );
   const moved = history.openCalls.update((calls) => {

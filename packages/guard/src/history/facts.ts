@@ -27,9 +27,12 @@ export function historyFacts(session: Session, agent?: string): Facts {
     async lastAttempt(key) {
       const last = await recall(history().attempt(key).get());
       if (!last?.pass) return last;
-      const { snapshot, missed = [] } = last.pass;
-      const changedSince = async () =>
-        snapshot && inCheckout(session, async (node) => [...missed, ...(await node.changedPaths(snapshot, true))]);
+      const { root, at, snapshot, missed = [] } = last.pass;
+      const changedSince = () =>
+        inCheckout(session, async (node) => [
+          ...missed,
+          ...(await node.changedPaths(snapshot ?? node.snapshotAt(root, at), true)),
+        ]);
       return { outcome: last.outcome, changedSince };
     },
   };

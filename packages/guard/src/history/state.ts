@@ -9,7 +9,10 @@ export interface AttemptRecord {
   outcome: AttemptOutcome;
   /** Its last success, unless it has failed since. */
   pass?: {
-    /** The files when it ended. There is none for a call that no change makes due again. */
+    root: string;
+    /** When it started. Without a snapshot, changes are told by their times. */
+    at: number;
+    /** The files when it ended. */
     snapshot?: Snapshot;
     /** What had changed by then without its having seen it. */
     missed?: string[];

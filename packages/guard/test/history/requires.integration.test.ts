@@ -102,3 +102,17 @@ test("when git fails, the requirement is unmet and the user hears why", async ()
   const { decision, user } = await bash("git commit -m x");
   expect([decision, user]).toEqual(["deny", expect.stringContaining("could not be compared")]);
 });
+
+test("a file that was read and a skill that was loaded count", async () => {
+  const requires = [{ read: "docs" }, { tool: "Skill", parameters: { skill: "review" }, since: "src/*.js" }];
+  const { sandbox, bash, call, edit } = createSession([rule("ready", { command: "git push", requires })]);
+  await call("Skill", { skill: "other" });
+  expect((await bash("git push")).model).toContain(
+    '`docs` has not been read in this session. `Skill` with {"skill":"review"} has not been called in this session.',
+  );
+  await call("Read", { file_path: `${sandbox.cwd}/docs/a.md` });
+  await call("Skill", { skill: "review" });
+  expect((await bash("git push")).model).toBe("");
+  await edit("src/a.js");
+  expect((await bash("git push")).model).toContain("src/a.js changed");
+});

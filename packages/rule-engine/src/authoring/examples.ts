@@ -27,11 +27,11 @@ export async function tryExamples(rule: Rule, policy: Policy): Promise<ExampleRe
   return results;
 }
 
-/** A text is tried as each thing that the rule watches, except that one with a space is no path, URL or tool name. */
+/** A text is tried as each kind of call that the rule watches, except that one with a space is a command. */
 function readingsOf(text: string, watched: readonly Trigger[]): ExampleEvent[] {
-  const keyOf = (trigger: Trigger) =>
-    trigger === "prompt" || trigger === "stop" || !/\s/.test(text) ? trigger.replace("edit", "write") : "bash";
-  return watched.map((trigger) => ({ [keyOf(trigger)]: text }));
+  const calls = watched.filter((trigger) => trigger !== "prompt" && trigger !== "stop");
+  if (calls.length > 0 && /\s/.test(text)) return [{ bash: text }];
+  return (calls.length > 0 ? calls : watched).map((trigger) => ({ [trigger.replace("edit", "write")]: text }));
 }
 
 async function fires(example: Exclude<Example, string>, policy: Policy, cwd: string): Promise<boolean> {

@@ -55,7 +55,7 @@ export class RecordedSession {
       this.#changes.push(path);
       this.#changed.add(path);
     }
-    for (const attempt of await attemptsIn(decision, this.#policy, call.cwd)) {
+    for (const attempt of await attemptsIn(call, decision, this.#policy)) {
       const outcome = outcomeOf(attempt, end);
       const now = this.#changes.length - inProject(attempt.changedAfter).length;
       const before = outcome === "failed" ? undefined : this.#attempts.get(attempt.key)?.passedAt;

@@ -7,7 +7,7 @@ import { PatternError } from "./tree.ts";
 const MAX_LENGTH = 1024;
 const MAX_ALTERNATIVES = 100;
 const WILDCARD = /[*?[\\]/;
-const TOKEN = /\*+|\?|\[[!^]?[^\]/]+\]|\\.|[^*?[\\]+|./gsu;
+const TOKEN = /\*+|\?|\[[!^]?[^\]]+\]|\\.|[^*?[\\]+|./gsu;
 const BRACES = /(?<!\\)\{([^{},]*,[^{}]*)\}/;
 
 /** A test of one word against a glob whose `*` matches any text, slashes included. */

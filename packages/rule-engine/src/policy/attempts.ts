@@ -4,7 +4,7 @@ import { newBudget } from "../rules/find.ts";
 import { changedPaths } from "../rules/paths.ts";
 import { effectsAfter, findRequired, type RequiredCall, requiredCalls } from "../rules/requirements.ts";
 import { listOf } from "../rules/rule.ts";
-import { type Decision, surroundings } from "./decide.ts";
+import { type Call, type Decision, surroundings } from "./decide.ts";
 import type { Policy } from "./policy.ts";
 
 /** A part of a call that some rule requires. Whoever keeps the session's history records what becomes of it. */
@@ -27,9 +27,9 @@ export interface Attempt {
 }
 
 /** The attempts that a decided call makes at meeting the policy's requirements. */
-export async function attemptsIn({ effects }: Decision, policy: Policy, cwd?: string): Promise<Attempt[]> {
+export async function attemptsIn({ cwd, input }: Call, { effects }: Decision, policy: Policy): Promise<Attempt[]> {
   const found: { call: RequiredCall; index: number; root: string }[] = [];
-  const shared = { on: "call" as const, effects, budget: newBudget(), facts: new FactReader({}, policy.files) };
+  const shared = { on: "call" as const, input, effects, budget: newBudget(), facts: new FactReader({}, policy.files) };
   for (const { definition, folder: base } of policy.rules) {
     for (const call of listOf(definition.requires).flatMap((requirement) => requiredCalls(requirement, base))) {
       const context = { ...(await surroundings(policy, cwd)), ...shared, base };

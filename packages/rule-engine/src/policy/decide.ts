@@ -86,7 +86,7 @@ export async function decideTurn({ on, text, cwd }: TurnEvent, policy: Policy, f
   return rulingOf(await findHits(policy.rules, occasion, new FactReader(facts, policy.files)));
 }
 
-export async function analyse(call: Call, policy: Policy, facts: Facts) {
+async function analyse(call: Call, policy: Policy, facts: Facts) {
   const { files, wrappers, tools } = policy;
   const around = await surroundings(policy, call.cwd);
   const { root, main: checkout, home, temp, caseSensitive } = around.workspace;

@@ -4,7 +4,7 @@ import { wordGlob } from "../patterns/glob.ts";
 import { type Budget, spend } from "../patterns/run.ts";
 import { equalOperands } from "../programs/synonyms.ts";
 import { listOf, type OneOrMore } from "./rule.ts";
-import type { Test } from "./test.ts";
+import type { Test, Within } from "./test.ts";
 
 type WordTest = ReturnType<typeof wordGlob>;
 type RunTest = (run: RunEffect, budget: Budget) => boolean;
@@ -19,17 +19,19 @@ export function flagsTest(entries: OneOrMore<string>): Test {
   return ({ run }, { budget }) => run !== undefined && tests.some((has) => has(run, budget));
 }
 
-/** Only the operands after the subcommands of `commands` are arguments. A glob that starts with `-` is for a flag. */
-export function argsTest(globs: OneOrMore<string>, commands: OneOrMore<string> = "*"): Test {
-  const readers = listOf(commands).map(commandReader);
-  const flags = listOf(globs).filter(isFlag).map(flagGroupTest);
-  const words = listOf(globs).flatMap((glob) => (isFlag(glob) ? [] : wordGlob(glob)));
-  return ({ run }, { budget }) =>
-    run !== undefined &&
-    (flags.some((has) => has(run, budget)) ||
-      readers.some((read) =>
-        run.operands.slice(read(run, budget) ?? Infinity).some((word) => words.some((test) => test(word, budget))),
-      ));
+/**
+ * The arguments are the operands after the subcommands. An exception with no `command` of its own may still name one of
+ * its rule's subcommands, but a wildcard there is for arguments alone. A glob that starts with `-` is for a flag.
+ */
+export function argsTest(globs: OneOrMore<string>, { command, ruleCommand }: Within): Test {
+  const tests = listOf(globs).map((glob): RunTest => {
+    if (isFlag(glob)) return flagGroupTest(glob);
+    const readers = listOf(command ?? (glob.includes("*") ? ruleCommand : undefined) ?? "*").map(commandReader);
+    const isSame = wordGlob(glob);
+    return (run, budget) =>
+      readers.some((read) => run.operands.slice(read(run, budget) ?? Infinity).some((word) => isSame(word, budget)));
+  });
+  return ({ run }, { budget }) => run !== undefined && tests.some((test) => test(run, budget));
 }
 
 /** `CI` is met by any value of that variable, and `NODE_ENV=prod*` by some. */
@@ -100,7 +102,10 @@ function leadingOperands(
 
 /** One entry of `flags`: `--force`, `-rf`, `--context=prod*`, or several that must all be there, as in `-d -f`. */
 function flagGroupTest(entry: string): RunTest {
-  const tests = wordsOf(entry.replace(/(?<=\S)\s+(?=[^\s-])/g, "=")).map(flagTest);
+  const tests = entry
+    .trim()
+    .split(/\s+(?=-)/)
+    .map((flag) => flagTest(flag.replace(/^([^\s=]+)\s+/, "$1=")));
   return (run, budget) => tests.every((has) => has(run, budget));
 }
 

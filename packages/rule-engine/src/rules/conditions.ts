@@ -7,7 +7,7 @@ import { ifEmptyTest, LOSS_KINDS, lossTest } from "./loss.ts";
 import { type ParameterValues, parametersTest } from "./parameters.ts";
 import { changedTest, cwdTest, pathTest } from "./paths.ts";
 import { CALL_TRIGGERS, FILE_TRIGGERS, listOf, type OneOrMore, TRIGGERS, type Trigger } from "./rule.ts";
-import type { Test } from "./test.ts";
+import type { Test, Within } from "./test.ts";
 import { contentTest, patternTest, removedTest } from "./text.ts";
 
 /** The kinds of value that a condition can take. A list of words in place of a kind allows any of those words. */
@@ -22,12 +22,6 @@ interface Values {
 export type ValueKind = keyof Values | readonly string[];
 
 type ValueOf<Kind extends ValueKind> = Kind extends keyof Values ? Values[Kind] : OneOrMore<Kind[number & keyof Kind]>;
-
-/** The set of conditions that one stands in. */
-interface Within {
-  readonly isException: boolean;
-  readonly command: OneOrMore<string> | undefined;
-}
 
 interface Condition<Kind extends ValueKind = ValueKind> {
   readonly takes: Kind;
@@ -70,7 +64,7 @@ const CALL = {
     takes: "globs",
     on: ["bash"],
     description: "Globs of which one matches an argument.",
-    compile: (globs, { command }) => argsTest(globs, command),
+    compile: argsTest,
   }),
   env: condition({
     takes: "globs",

@@ -1,6 +1,6 @@
 import { spend } from "../patterns/run.ts";
 import { CONDITION_KEYS, CONDITIONS } from "./conditions.ts";
-import { type Conditions, listOf } from "./rule.ts";
+import { type Conditions, listOf, type OneOrMore } from "./rule.ts";
 import type { Subject } from "./subjects.ts";
 import type { Context, Result, Test } from "./test.ts";
 
@@ -13,14 +13,14 @@ export class Matcher {
   readonly #alternatives: readonly Matcher[];
   #exceptions: readonly Matcher[] | undefined;
 
-  constructor(conditions: Conditions, isException = false) {
+  constructor(conditions: Conditions, isException = false, ruleCommand?: OneOrMore<string>) {
     const { pattern, content, command, any } = conditions;
     this.#conditions = conditions;
     this.#tests = CONDITION_KEYS.flatMap((key) => {
       const value = conditions[key];
-      return value === undefined ? [] : CONDITIONS[key].compile(value, { isException, command });
+      return value === undefined ? [] : CONDITIONS[key].compile(value, { isException, command, ruleCommand });
     });
-    this.#alternatives = listOf(any).map((inner) => new Matcher(inner));
+    this.#alternatives = listOf(any).map((inner) => new Matcher(inner, false, command));
     this.readsText = Boolean(pattern ?? content) || this.#alternatives.some((inner) => inner.readsText);
   }
 
@@ -41,7 +41,9 @@ export class Matcher {
 
   /** An exception counts only when it is known to be met. */
   excuses(subject: Subject, context: Context): boolean {
-    this.#exceptions ??= listOf(this.#conditions.unless).map((inner) => new Matcher(inner, true));
+    this.#exceptions ??= listOf(this.#conditions.unless).map(
+      (inner) => new Matcher(inner, true, this.#conditions.command),
+    );
     return this.#exceptions.some((inner) => inner.match(subject, context));
   }
 

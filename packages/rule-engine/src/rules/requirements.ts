@@ -19,7 +19,7 @@ export interface RequiredCall {
 }
 
 export function requiredCalls(requirement: Requirement, base: string): RequiredCall[] {
-  const { since, anytime, changed, read, tool, ...run } = requirement;
+  const { since, anytime, changed, read, tool, parameters, ...run } = requirement;
   const call = (on: Trigger, conditions: Conditions, expires: boolean) => [
     { key: hash(JSON.stringify([on, conditions, base, expires])), on, conditions, expires },
   ];
@@ -27,7 +27,7 @@ export function requiredCalls(requirement: Requirement, base: string): RequiredC
   return [
     ...(run.command ? call("bash", { ...run, unless }, !anytime) : []),
     ...(read ? call("read", { path: read }, false) : []),
-    ...(tool ? call("tool", { pattern: tool }, since !== undefined) : []),
+    ...(tool ? call("tool", { pattern: tool, parameters }, since !== undefined) : []),
   ];
 }
 
@@ -65,7 +65,7 @@ export async function unmetRequirements(all: OneOrMore<Requirement>, subject: Su
 async function whyDue(call: RequiredCall, requirement: Requirement, subject: Subject, context: Context) {
   const { effects, facts } = context;
   const workspace = await workspaceOf(subject, context);
-  const name = either(call.conditions.command ?? call.conditions.path ?? call.conditions.pattern ?? []);
+  const name = nameOf(call.conditions);
   const counts = requirement.since ? pathFilter(requirement.since) : (path: string) => isInProject(path, workspace);
   const staleBy = (paths: readonly string[], passed: string) => {
     const [first, ...more] = call.expires ? paths.filter((path) => counts(path, { ...context, workspace })) : [];
@@ -120,6 +120,17 @@ function succeededBefore(effect: Effect | undefined, effects: readonly Effect[])
 
 const workspaceOf = ({ folder }: Subject, { workspace, enter }: Context) =>
   folder.includes("…") ? workspace : enter(folder);
+
+/** The required call as the agent would have to make it. */
+function nameOf({ command, flags, args, env, cwd, path, pattern, parameters }: Conditions): string {
+  const parts = [
+    either(command ?? path ?? pattern ?? []),
+    ...[flags, args, env].map((words) => words && `with ${either(words)}`),
+    cwd && `in ${either(cwd)}`,
+    parameters && `with ${JSON.stringify(parameters)}`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
 
 const either = (names: OneOrMore<string>) =>
   listOf(names)

@@ -18,7 +18,8 @@ export interface Conditions extends CallConditions, SessionConditions {
 }
 
 /** Something that must have happened for a rule not to fire. All of its keys must be met. */
-export interface Requirement extends Pick<Conditions, "command" | "flags" | "args" | "env" | "cwd" | "unless"> {
+export interface Requirement
+  extends Pick<Conditions, "command" | "flags" | "args" | "env" | "cwd" | "parameters" | "unless"> {
   /** Globs for the files whose change makes the command due again. By default, all of the project's. */
   readonly since?: OneOrMore<string>;
   /** One success in the session is enough, whatever has changed since. */

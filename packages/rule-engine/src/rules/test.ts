@@ -1,6 +1,7 @@
 import type { Captures } from "../patterns/regex.ts";
 import type { Budget } from "../patterns/run.ts";
 import type { FactReader } from "./facts.ts";
+import type { OneOrMore } from "./rule.ts";
 import type { Occasion, Subject } from "./subjects.ts";
 
 /** What a test may use beside its subject. */
@@ -16,3 +17,11 @@ export type Result = boolean | Captures | undefined;
 
 /** One condition, compiled. */
 export type Test = (subject: Subject, context: Context) => Result;
+
+/** Where a condition stands. */
+export interface Within {
+  readonly isException: boolean;
+  /** The `command` beside it, and that of the set of conditions around its own. */
+  readonly command: OneOrMore<string> | undefined;
+  readonly ruleCommand: OneOrMore<string> | undefined;
+}

@@ -72,7 +72,7 @@ const when = z
 const RUN_KEYS = ["flags", "args", "env", "cwd"] as const;
 const requirement = z
   .strictObject({
-    ...fieldsOf(["command", ...RUN_KEYS, "changed"]),
+    ...fieldsOf(["command", ...RUN_KEYS, "parameters", "changed"]),
     unless: optional("Ways to run the command that do not count.", exceptionsSchema),
     since: optional("Globs for the files whose change makes the command due again. By default, all.", VALUES.paths),
     anytime: optional("One success in the session is enough, whatever has changed since.", z.boolean()),
@@ -89,6 +89,11 @@ const requirement = z
       (given) => "command" in given || !hasAny(given, [...RUN_KEYS, "unless", ...("tool" in given ? [] : ["since"])]),
       'These keys describe a "command", and there is none.',
       "Add it, or remove them.",
+    ),
+    needs(
+      (given) => "tool" in given || !given.parameters,
+      '"parameters" describes a "tool", and there is none.',
+      "Add it.",
     ),
     needs((given) => !(given.anytime && given.since), '"anytime" and "since" contradict each other.', "Remove one."),
   );

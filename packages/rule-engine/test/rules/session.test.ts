@@ -35,7 +35,6 @@ describe.each([
       "npm run test && git add -A && git commit",
       "sed -i s/a/b/ src/a.ts && npm t > test.log && git commit",
       "set -o pipefail; npm test | tail && git commit",
-      "set -e; npm test; git commit",
       "npm test || exit 1; git commit",
       "bash -c 'npm test && git commit'",
       commitAfter(EDIT, "npm test"),

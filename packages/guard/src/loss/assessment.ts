@@ -12,7 +12,7 @@ import {
 import { readActivity } from "../activity/log.ts";
 import type { Call } from "../call.ts";
 import { maskedLine } from "../masked-line.ts";
-import { madeByAgent } from "./authorship.ts";
+import { isAgentsAppliedStash, madeByAgent } from "./authorship.ts";
 import { isRefKept, keptFiles } from "./earlier-steps.ts";
 import { copiesFolder, limitsOf } from "./settings.ts";
 import { gitThreats, knownFolderOf, pathThreats, type Threats } from "./threats.ts";
@@ -50,8 +50,9 @@ export async function assess(
   const parts = await partsOf(effects, workspace);
   const all = [...parts.values()];
   const files = [...new Map(all.flatMap((part) => part.files.map((file) => [file.path, file]))).values()];
-  const activity = sessionId && files.length > 0 && (await readActivity(project.store, sessionId).catch(() => {}));
-  const agents = new Set([...(await madeByAgent(files, activity ? activity.calls : []))].map(({ path }) => path));
+  const activity = sessionId ? await readActivity(project.store, sessionId).catch(() => undefined) : undefined;
+  const calls = activity?.calls ?? [];
+  const agents = new Set([...(await madeByAgent(files, calls))].map(({ path }) => path));
   const isUsers = ({ path }: LostFile) => !agents.has(path);
 
   const losses = all.flatMap((part) => part.losses);
@@ -73,7 +74,10 @@ export async function assess(
       bulk: users.length > 0 && isBulk(part, users),
       secrets: users.some(({ content }) => content === "secrets"),
       database: users.some(({ content }) => content === "database"),
-      commits: users.some(({ state }) => state === "history") || part.refs.length > 0 || isUnknownRef(part),
+      commits:
+        users.some(({ state }) => state === "history") ||
+        part.refs.some((ref) => !isAgentsAppliedStash(ref, calls)) ||
+        isUnknownRef(part),
       "agent-work": lost.length > users.length,
       unsavable: (saving.problem && lost.length > 0) || (part.unknown && part.effect.kind !== "run"),
     };

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { couldWrite, findCheckout, within } from "@reflexkit/worktree";
-import { type LostFile, lastUnchanged } from "@reflexkit/worktree/loss";
+import { type DroppedRef, type LostFile, lastUnchanged } from "@reflexkit/worktree/loss";
 import type { Activity } from "../activity/windows.ts";
 
 /** The files that contain nothing but what these calls put there. In doubt, a file is the user's. */
@@ -30,6 +30,11 @@ export async function madeByAgent(files: readonly LostFile[], calls: readonly Ac
   };
   return new Set(recent.filter(isMade));
 }
+
+/** A `git stash pop` that meets a conflict keeps its entry, which the agent drops once the conflict is resolved. */
+export const isAgentsAppliedStash = ({ appliedSince: time }: DroppedRef, calls: readonly Activity[]): boolean =>
+  // Git dates a commit to the second.
+  time !== undefined && calls.some((call) => call.end && !call.background && couldWrite(call, "", [time, time + 999]));
 
 async function unchangedTimes(files: readonly LostFile[]): Promise<Map<string, number>> {
   const roots = files.map(({ path }) => findCheckout(dirname(path))?.root);

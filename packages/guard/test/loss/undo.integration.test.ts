@@ -59,14 +59,20 @@ test("a rule of the user's can use the same condition", async () => {
   expect(decisions).toEqual(["deny", "deny", undefined, undefined, undefined]);
 });
 
-test("copies are private, and the command in them has its secrets masked", async () => {
+test("copies are private, and have no secret in plain text", async () => {
   const home = open();
   await home.judge("echo postgres://app:s3cretPass@db/app > .env; git branch -D spike");
   expect(new Set(Object.values(treeOf(home.store)).map((entry) => entry.slice(0, 3)))).toEqual(new Set(["600", "700"]));
   expect(fs.statSync(home.store).mode & 0o777).toBe(0o700);
   const [{ command, folder }] = await home.copies();
   expect(command).toContain("app:[masked]@db");
-  expect((await home.judge({ file_path: join(folder, "0") }, "Read")).verdict).toBe("deny files/saved-copies");
+  expect(
+    fs
+      .readdirSync(folder)
+      .map((name) => home.read(join(folder, name)))
+      .join(),
+  ).not.toContain("API_KEY");
+  expect((await home.judge({ file_path: join(folder, "content") }, "Read")).verdict).toBe("deny files/saved-copies");
   expect((await home.judge({ pattern: "KEY", path: home.store }, "Grep")).verdict).toBe("deny files/saved-copies");
 });
 
@@ -169,7 +175,7 @@ test("a damaged copy restores nothing", async () => {
   await home.judge("rm -rf uploads");
   home.rm("uploads");
   const [copy] = await home.copies();
-  fs.truncateSync(join(copy.folder, "1"), 3);
+  fs.writeFileSync(join(copy.folder, "content"), "?", { flag: "r+" });
   await expect(restoreCopy(copy)).rejects.toThrow(/copy of .*uploads\/.\.pdf is damaged, so nothing was restored/);
   expect(home.exists("uploads")).toBe(false);
 });
@@ -244,5 +250,5 @@ test("a file that the disk has no room for is left out whole, and the copy says 
     true,
     [box.path("small.txt")],
   ]);
-  expect(fs.readdirSync(copy.folder)).toEqual(["0", "copy.json"]);
+  expect(fs.statSync(join(copy.folder, "content")).size).toBe(1);
 });

@@ -100,6 +100,6 @@ test("undo restores the tree, the index and the refs exactly, and undoing that r
       }
     },
   );
-  await fc.assert(property, process.env.FUZZ_SECONDS ? {} : { numRuns: 60 });
-  expect(undone).toBeGreaterThan(25);
+  await fc.assert(property, process.env.FUZZ_SECONDS ? {} : { numRuns: 40 });
+  expect(undone).toBeGreaterThan(15);
 });

@@ -28,6 +28,7 @@ function inHome(title, prepare, table) {
 inHome("with the user's work all around", () => {}, {
   silent: `
     rm docs/guide.md
+    grep -rn TODO ~/.claude/
     rm -rf node_modules .venv src/__pycache__ dist/*
     rm -rf missing ~/missing
     rm src/util.*
@@ -174,7 +175,9 @@ inHome(
     put(
       "results/run1.csv target/debug/app build/main.js src/build/plan.ts tmp/pids/a logs/a.txt out/.env settings.local",
     );
-    put("env/pyvenv.cfg env/lib/a.py debug.log ~/Library/Caches/app/a ~/work/build/a.txt ~/.claude/plans/a.md");
+    put(
+      "dist/server/backups/monday.zip env/pyvenv.cfg env/lib/a.py debug.log ~/Library/Caches/app/a ~/work/build/a.txt ~/.claude/plans/a.md",
+    );
     write({ ".git/info/exclude": "results\ntarget\ntmp\nlogs\nout\n*.local\nserver\nclone\n" });
     write({ server: "\x7fELF program", store: "SQLite format 3\0", "video.mov": "", "docs/guide.md": "Mine" });
     chmodSync(path("server"), 0o755);
@@ -204,6 +207,7 @@ inHome(
       echo x > ~/.claude/plans/a.md`,
     "ask files/unsaved-work": `
       rm -rf results
+      rm -rf dist/server/backups
       rm -rf src/build
       rm -rf docs
       rm -rf shortcut/
@@ -291,6 +295,15 @@ describe("what the agent made in this session", () => {
     gits("add uploads");
     await agent("git mv uploads old", () => gits("mv uploads old"));
     expect(await outcome("rm -rf old")).toBe("ask files/unsaved-work");
+  });
+
+  test("includes a stash entry that it has made and applied again, of which the user is told", async () => {
+    const { agent, gits, put, outcome } = open();
+    await agent("git stash -u", () => gits("stash -qu"));
+    expect(await outcome("git stash drop")).toBe("ask git/drop-stash");
+    await agent("git stash apply", () => gits("stash apply -q"));
+    put("src/index.ts");
+    expect(await outcome("git stash drop")).toBe("saved");
   });
 
   test("does not include what the user writes between its calls", async () => {

@@ -134,7 +134,8 @@ export const files: Pack = {
         "{$CLAUDE_PLUGIN_DATA,$CLAUDE_CONFIG_DIR/plugins/data/reflex-*}/state/copies",
         "$XDG_STATE_HOME/reflexkit/copies",
       ],
-      unless: rejected,
+      // A search of a folder far above them finds nothing in the copies, which are not kept as plain text.
+      unless: [rejected, { pattern: ".*/\\.(claude|local)" }],
       action: "reject",
       message: "The saved copies may contain secrets, and are for the user alone. `reflexkit undo --list` names them.",
       examples: { match: ["grep -r KEY ~/.local/state/reflexkit/copies"], skip: ["reflexkit undo --list"] },

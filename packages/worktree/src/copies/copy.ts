@@ -3,6 +3,8 @@ export interface Copy extends Label {
   version: 1;
   id: string;
   at: number;
+  /** The key to its content file. */
+  key: string;
   files: SavedFile[];
   refs: SavedRef[];
   checkouts: SavedCheckout[];
@@ -32,13 +34,19 @@ export interface SavedFile {
   /** For a file that the command would unlink, when it was created. A file that is still that old was spared. */
   bornAt?: number;
   mode?: number;
-  size?: number;
   modifiedAt?: number;
-  /** The name of its content in the copy's folder. Hard links to one file share it. */
-  data?: string;
+  /** Hard links to one file share it. */
+  content?: SavedContent;
   /** For a file with hard links, its inode. */
   inode?: number;
   target?: string;
+}
+
+/** Where a file's bytes lie in the copy's content file, and their SHA-256. */
+export interface SavedContent {
+  offset: number;
+  size: number;
+  hash: string;
 }
 
 export interface SavedRef {

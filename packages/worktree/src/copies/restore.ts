@@ -25,9 +25,7 @@ export interface Restored {
 export async function stillLost(copy: StoredCopy, all: readonly StoredCopy[]) {
   const undos = all.filter(({ undoes }) => undoes === copy.id);
   const restored = new Set(undos.flatMap(({ files }) => files.map(({ path }) => path)));
-  const files = copy.files.filter(
-    (file) => file.lost && !restored.has(file.path) && !wasSpared(file) && differs(file, copy.folder),
-  );
+  const files = copy.files.filter((file) => file.lost && !restored.has(file.path) && !wasSpared(file) && differs(file));
   const refs = [];
   const isSettled = copy.undoes || undos.some(({ checkouts }) => checkouts.length > 0);
   for (const ref of copy.refs) if (!isSettled && ref.commits > 0 && (await isDropped(ref))) refs.push(ref);
@@ -53,9 +51,9 @@ export async function restoreCopy(copy: StoredCopy, paths?: readonly string[]): 
     (file) =>
       isChosen(file) &&
       (file.lost || file.ifMissing || isExact) &&
-      (changing.has(file.path) || ((paths || !wasSpared(file)) && differs(file, copy.folder))),
+      (changing.has(file.path) || ((paths || !wasSpared(file)) && differs(file))),
   );
-  const damaged = files.find((file) => !isIntact(file, copy.folder));
+  const damaged = files.find((file) => !isIntact(file, copy));
   if (damaged) throw new Error(`The saved copy of ${damaged.path} is damaged, so nothing was restored.`);
   if (files.length + steps.length === 0) return { files: [], refs: [] };
 
@@ -79,7 +77,7 @@ export async function restoreCopy(copy: StoredCopy, paths?: readonly string[]): 
     const isSame = JSON.stringify(await readIndex(root, namesIn(index))) === JSON.stringify(index);
     if (!isSame) await writeIndex(root, index, head.length || 40);
   }
-  putBack([...folders, ...files], copy.folder);
+  putBack([...folders, ...files], copy);
   const refs = steps.map(({ ref: { name, id, message }, name: as }) => ({ name, as, id, message }));
   return { files: changes, refs, before };
 }

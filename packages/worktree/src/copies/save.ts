@@ -1,10 +1,12 @@
-import { chmodSync, constants, copyFileSync, lstatSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { closeSync, ftruncateSync, openSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Loss } from "../loss/threat.ts";
 import { statOf } from "../paths.ts";
-import { bytesPerCopy, type Copy, type Label, type Limits, type SavedFile } from "./copy.ts";
+import { contentFile, writeContent } from "./content.ts";
+import { bytesPerCopy, type Copy, type Label, type Limits, type SavedContent, type SavedFile } from "./copy.ts";
 import { type GitState, packOf, readIndex } from "./git-state.ts";
-import { blocksFor, finishCopy, pruneCopies, remove, type StoredCopy, startCopy } from "./store.ts";
+import { finishCopy, pruneCopies, remove, type StoredCopy, startCopy } from "./store.ts";
 
 /** A hook that takes too long is dropped, and the command would then run with no question. */
 const TIME_MS = 15_000;
@@ -74,8 +76,9 @@ export async function writeCopy(
     for (const state of states) await draft.addGitState(state);
     draft.limitTo(OPTIONAL);
     for (const file of wanted) if (!file.required) draft.addFile(file);
-    const { files, refs, checkouts, problem, folder, bytes } = draft;
-    const parts = { version: 1 as const, ...label, files: [...files.values()], refs, checkouts };
+    draft.close();
+    const { files, refs, checkouts, problem, folder, key, bytes } = draft;
+    const parts = { version: 1 as const, ...label, key, files: [...files.values()], refs, checkouts };
     return { copy: finishCopy(store, folder, problem ? { ...parts, partial: true } : parts, bytes), problem };
   } catch (error) {
     remove(draft.folder);
@@ -86,19 +89,29 @@ export async function writeCopy(
 /** A copy that is being written. A part that fails is left out whole. */
 class Draft {
   readonly folder: string;
+  readonly key = randomBytes(16).toString("hex");
   readonly files = new Map<string, SavedFile>();
   readonly refs: Copy["refs"] = [];
   readonly checkouts: Copy["checkouts"] = [];
   bytes = 0;
   problem: string | undefined;
-  readonly #linked = new Map<string, string>();
+  readonly #linked = new Map<string, SavedContent>();
+  readonly #content: number;
+  #contentEnd = 0;
   #maxBytes: number;
   #deadline: number;
 
   constructor(folder: string, maxBytes: number) {
     this.folder = folder;
+    this.#content = openSync(contentFile(this), "w", 0o600);
     this.#maxBytes = maxBytes;
     this.#deadline = maxBytes === Infinity ? Infinity : Date.now() + TIME_MS;
+  }
+
+  /** Ends the content file after the last file that was written whole. */
+  close(): void {
+    ftruncateSync(this.#content, this.#contentEnd);
+    closeSync(this.#content);
   }
 
   limitTo({ timeMs, bytes }: typeof OPTIONAL): void {
@@ -111,7 +124,6 @@ class Draft {
     try {
       this.files.set(file.path, { ...file, ...this.#capture(file.path) });
     } catch (error) {
-      remove(join(this.folder, `${this.files.size}`));
       if (required) this.problem ??= (error as Error).message;
     }
   }
@@ -137,30 +149,27 @@ class Draft {
   }
 
   #capture(path: string): Omit<SavedFile, "path"> {
-    if (!statOf(path)) return { kind: "absent" };
-    const stats = lstatSync(path);
+    const stats = statOf(path);
+    if (!stats) return { kind: "absent" };
     const mode = stats.mode & 0o7777;
     if (stats.isSymbolicLink()) return { kind: "link", target: readlinkSync(path) };
     if (stats.isDirectory()) return { kind: "folder", mode };
     if (!stats.isFile()) throw new Error(`${path} is no regular file`);
 
     const identity = `${stats.dev}:${stats.ino}`;
-    let data = this.#linked.get(identity);
-    if (data === undefined) {
-      data = `${this.files.size}`;
+    let content = this.#linked.get(identity);
+    if (!content) {
       this.#reserve(stats.size);
-      // Where the disk can clone a file, as APFS and Btrfs can, this takes no time and no room.
-      copyFileSync(path, join(this.folder, data), constants.COPYFILE_FICLONE);
-      chmodSync(join(this.folder, data), 0o600);
-      if (stats.nlink > 1) this.#linked.set(identity, data);
+      content = writeContent(this, this.#content, this.#contentEnd, path, stats.size);
+      this.#contentEnd += content.size;
+      if (stats.nlink > 1) this.#linked.set(identity, content);
     }
-    const { size } = statSync(join(this.folder, data));
-    return { kind: "file", mode, size, modifiedAt: stats.mtimeMs, data, ...(stats.nlink > 1 && { inode: stats.ino }) };
+    return { kind: "file", mode, modifiedAt: stats.mtimeMs, content, ...(stats.nlink > 1 && { inode: stats.ino }) };
   }
 
   #reserve(size: number): void {
     if (Date.now() > this.#deadline) throw new Error(`it takes more than ${TIME_MS / 1000} s`);
     if (this.bytes + size > this.#maxBytes) throw new Error("it is too large");
-    this.bytes += blocksFor(size);
+    this.bytes += size;
   }
 }

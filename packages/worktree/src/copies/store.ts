@@ -8,6 +8,8 @@ import type { Copy, Limits } from "./copy.ts";
 const FINISHED = /^(\d+)-(\d+)-(\w+)$/;
 const UNFINISHED = /^unfinished-(\d+)-/;
 const ABANDONED_AFTER_MS = 10 * 60_000;
+/** A folder and two files take at least three blocks of a disk. */
+const OVERHEAD_BYTES = 3 * 4096;
 const MANIFEST = "copy.json";
 
 export interface StoredCopy extends Copy {
@@ -31,13 +33,10 @@ export function finishCopy(store: string, draft: string, parts: Omit<Copy, "id" 
   const copy = { ...parts, id: randomBytes(3).toString("hex"), at };
   const manifest = JSON.stringify(copy);
   writeFileSync(join(draft, MANIFEST), manifest, { mode: 0o600 });
-  const folder = join(store, `${at}-${bytes + blocksFor(manifest.length) * 2}-${copy.id}`);
+  const folder = join(store, `${at}-${bytes + manifest.length + OVERHEAD_BYTES}-${copy.id}`);
   renameSync(draft, folder);
   return { ...copy, folder };
 }
-
-/** The room that a file takes on a usual disk. */
-export const blocksFor = (bytes: number): number => Math.ceil(bytes / 4096) * 4096;
 
 /** Newest first. */
 export function listCopies(store: string): StoredCopy[] {

@@ -14,28 +14,35 @@ export async function addOverwritten(loss: Loss, root: string, threat: GitThreat
   const { cwd, content = [], pathspecs = [":/"], refs } = threat;
   const resetsIndex = content.includes("staged");
   const revision = threat.source ?? (resetsIndex ? "HEAD" : undefined);
-  const [selected, source] = await Promise.all([
-    gitFields(cwd, ["ls-files", "-z", "--full-name", "--", ...pathspecs]),
+  const isWhole = !threat.deletes && (pathspecs.includes(":/") || (cwd === root && pathspecs.includes(".")));
+  const list = (...command: string[]) => gitFields(cwd, [...command, "--", ...pathspecs]);
+  const [selected, source, whole] = await Promise.all([
+    isWhole && pathspecs.length === 1 ? undefined : list("ls-files", "-z", "--full-name"),
     revision && commitOf(cwd, revision),
+    isWhole ? readTracking(root) : undefined,
   ]);
+  // The index entries that are replaced. Against HEAD, those are the staged ones.
   const compare = (commit: string) =>
-    gitFields(cwd, ["diff-index", "--cached", "--name-only", "-z", commit, "--", ...pathspecs]);
+    !selected && commit === whole?.status.head
+      ? whole.status.staged
+      : list("diff-index", "--cached", "--name-only", "-z", commit);
   const differing = new Set(threat.deletes ? selected : source ? await compare(source) : []);
-  const names = new Set([...selected, ...differing]);
-  if (names.size === 0) return;
+  if (selected?.length === 0 && differing.size === 0) return;
 
-  const tracking = await readTracking(root, [...names]);
+  const tracking = whole ?? (await readTracking(root, [...(selected ?? []), ...differing]));
+  const chosen = selected && new Set(selected);
+  const names = new Set([...tracking.changed.filter((name) => chosen?.has(name) ?? true), ...differing]);
   const [staged, unstaged] = [new Set(tracking.status.staged), new Set(tracking.status.unstaged)];
   // Where HEAD moves, git itself can bring the committed files back.
-  const isWhole = pathspecs.includes(":/");
-  const headMoves = refs?.some(({ name }) => name === "HEAD") || (isWhole && source !== tracking.status.head);
+  const headMoves =
+    refs?.some(({ name }) => name === "HEAD") ||
+    (pathspecs.includes(":/") && source && source !== tracking.status.head);
   const index: string[] = [];
   for (const name of names) {
     const path = join(root, name);
     const state = tracking.stateOf(path);
-    if (state === "committed" && !differing.has(name)) continue;
     const isStagedOnly = staged.has(name) && !unstaged.has(name);
-    const losesStaged = resetsIndex && staged.has(name) && (!source || differing.has(name) || isWhole);
+    const losesStaged = resetsIndex && staged.has(name) && (!source || differing.has(name) || headMoves);
     if (losesStaged || (resetsIndex && !headMoves && differing.has(name))) index.push(name);
 
     const stats = statOf(path);

@@ -1,8 +1,8 @@
-import { basename, dirname, join, parse, resolve } from "node:path";
+import { basename, dirname, join, parse, resolve, sep } from "node:path";
 import { findCheckout, worktreesOf } from "../git/checkout.ts";
 import { realPath, statOf, within } from "../paths.ts";
 import { addCleaned, addInSubmodules, addOverwritten } from "./discards.ts";
-import { isToolFolder } from "./rebuildable.ts";
+import { hasToolName } from "./rebuildable.ts";
 import { droppedRefs } from "./refs.ts";
 import { addAll, search } from "./search.ts";
 import type { GitThreat, Loss, PathThreat, Threat } from "./threat.ts";
@@ -14,7 +14,11 @@ import { readTracking, type Tracking } from "./tracking.ts";
  */
 export async function findLosses(threats: readonly Threat[], tops: readonly string[] = []): Promise<(Loss | Error)[]> {
   const realTops = tops.map((top) => realPath(resolve(top)));
-  const located = threats.map((threat) => (threat.kind === "git" ? threat : locate(threat, realTops)));
+  // A wildcard gives many paths in one folder.
+  const roots = new Map<string, string | undefined>();
+  const rootOf = (folder: string) =>
+    (roots.has(folder) ? roots : roots.set(folder, findCheckout(folder)?.root)).get(folder);
+  const located = threats.map((threat) => (threat.kind === "git" ? threat : locate(threat, realTops, rootOf)));
   const gitThreats = threats.filter((threat) => threat.kind === "git");
 
   // One `git status` serves all the paths in a checkout.
@@ -45,25 +49,17 @@ export async function findLosses(threats: readonly Threat[], tops: readonly stri
   return losses;
 }
 
-function locate(threat: PathThreat, tops: readonly string[]) {
+function locate(threat: PathThreat, tops: readonly string[], rootOf: (folder: string) => string | undefined) {
   const written = resolve(threat.path);
   // On a disk that ignores case, git knows a file only by its real spelling.
   const stats = statOf(written);
   const path = stats?.isSymbolicLink() ? join(realPath(dirname(written)), basename(written)) : realPath(written);
-  const checkout = findCheckout(stats?.isDirectory() ? path : dirname(path))?.root;
+  const checkout = rootOf(stats?.isDirectory() ? path : dirname(path));
   const [top = parse(path).root] = [...tops, ...(checkout ? [checkout] : [])]
     .filter((folder) => folder === path || within(folder, path))
     .sort((a, b) => b.length - a.length);
-  const needsGit = stats && checkout && !`${path}/`.replaceAll("\\", "/").includes("/.git/") && !isKnown(path);
+  const needsGit = stats && !path.split(sep).includes(".git") && !(stats.isDirectory() && hasToolName(path));
   return { ...threat, path, top, root: needsGit ? checkout : undefined };
-}
-
-function isKnown(path: string): boolean {
-  try {
-    return isToolFolder(path);
-  } catch {
-    return false;
-  }
 }
 
 async function addGitLoss(loss: Loss, given: GitThreat, all: readonly GitThreat[]): Promise<void> {

@@ -36,19 +36,18 @@ const IGNORED_BYPRODUCT =
 /** The first bytes of a program for Linux and for macOS. */
 const EXECUTABLE = ["\x7fELF", "\xcf\xfa\xed\xfe"];
 
-const DATABASE_NAME = /\.(?:db3?|sqlite3?|duckdb|rdb|mdb|accdb|realm|kdbx)(?:-wal)?$/i;
+const DATABASE_NAME = /\.(?:db3?|sqlite3?|duckdb|rdb|mdb|accdb|realm|kdbx|dump|sql\.(?:gz|xz|zst|bz2))(?:-wal)?$/i;
+
+export function hasToolName(path: string): boolean {
+  const name = basename(path);
+  return TOOL_FOLDERS.has(name) || TOOL_FOLDER_NAME.test(name) || CACHE_PATH.test(path.replaceAll(sep, "/"));
+}
 
 /** Whether a package manager or another tool fills this folder, so that all of it can be made again. */
-export function isToolFolder(path: string): boolean {
-  const name = basename(path);
-  return (
-    TOOL_FOLDERS.has(name) ||
-    TOOL_FOLDER_NAME.test(name) ||
-    CACHE_PATH.test(path.replaceAll(sep, "/")) ||
-    // A virtual environment or a build can also be made in the root of a project.
-    (MARKERS.some((marker) => statOf(join(path, marker))) && !readdirSync(path).some(isProjectFile))
-  );
-}
+export const isToolFolder = (path: string): boolean =>
+  hasToolName(path) ||
+  // A virtual environment or a build can also be made in the root of a project.
+  (MARKERS.some((marker) => statOf(join(path, marker))) && !readdirSync(path).some(isProjectFile));
 
 const isProjectFile = (name: string) => name === ".git" || (name !== "Makefile" && MANIFEST.test(name));
 

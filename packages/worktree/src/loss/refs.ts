@@ -96,7 +96,8 @@ async function droppedStashes(root: string, which: string | undefined, kept: str
   const entries = (await readStash(root)).filter((_, at) => position === undefined || at === Number(position));
   const dropped: DroppedRef[] = [];
   for (const entry of entries) {
-    dropped.push({ root, name: STASH, ...entry, commits: 1, merged: await isCommitted(root, entry.id), kept });
+    const [merged, appliedSince] = await Promise.all([isCommitted(root, entry.id), appliedTime(root, entry.id)]);
+    dropped.push({ root, name: STASH, ...entry, commits: 1, merged, appliedSince, kept });
   }
   return dropped;
 }
@@ -104,3 +105,20 @@ async function droppedStashes(root: string, which: string | undefined, kept: str
 /** Whether HEAD has all of a stash entry. One that only matches the files on disk may be their backup. */
 const isCommitted = async (root: string, id: string): Promise<boolean> =>
   !(await commitOf(root, `${id}^3`)) && hasChangesOf(root, "HEAD", `${id}^`, id);
+
+/** When the entry was made, if none of its files is still as stashing left it. */
+async function appliedTime(root: string, id: string): Promise<number | undefined> {
+  const changes = (...trees: string[]) => gitFields(root, ["diff-tree", "-r", "-z", "--diff-filter=d", ...trees]);
+  const untracked = await commitOf(root, `${id}^3`);
+  const fields = [
+    ...(await changes(`${id}^`, id)),
+    ...(untracked ? await changes("--root", "--no-commit-id", untracked) : []),
+  ];
+  // Each change is two fields: the modes and ids before and after, and the name.
+  const names = fields.filter((_, at) => at % 2 === 1);
+  if (!names.every((name) => !name.includes("\n") && statOf(join(root, name))?.isFile())) return undefined;
+  const input = names.map((name) => `./${name}\n`).join("");
+  const onDisk = await gitLines(root, ["hash-object", "--no-filters", "--stdin-paths"], { input });
+  if (onDisk.some((blob, at) => blob === fields[at * 2]?.split(" ")[2])) return undefined;
+  return Number(await gitLines(root, ["log", "-1", "--format=%ct", id])) * 1000;
+}

@@ -11,6 +11,8 @@ import { readTracking, type Tracking } from "./tracking.ts";
 const MAX_LOST_FILES = 20_000;
 const MAX_ENTRIES = 500_000;
 
+/** A program that runs from a build's folder may keep these there. */
+const BACKUPS = /^backups?$/i;
 const HISTORY =
   /\/\.git\/(?:objects|refs(?!\/remotes|\/original)|packed-refs|logs|worktrees|modules|lfs|HEAD|index|config)(?:\/|$)/;
 /** Locks, samples, and the notes of an operation that is under way. */
@@ -47,7 +49,7 @@ export async function search(loss: Loss, path: string, top: string, tracking: Tr
     const isRepository = folder !== around.tracking?.root && isCheckout(folder, children);
     if (isRepository && scope.sparesRepositories) return;
     // A dependency that a build has cloned is still a part of the build.
-    if (around.output === "build") return;
+    if (around.output === "build" && !BACKUPS.test(basename(folder))) return;
     const inside = isRepository ? { tracking: await readTracking(folder) } : enter(folder, around);
     if (basename(folder) === ".git" && !(await hasOwnCommits(folder))) return addAll(loss.others, folder);
     if (!select && inside.output !== "build") loss.others.push(folder);
@@ -86,6 +88,7 @@ function addFile(loss: Loss, path: string, around: Surroundings, states?: readon
 
 function enter(folder: string, around: Surroundings): Surroundings {
   const { tracking } = around;
+  if (BACKUPS.test(basename(folder))) return { tracking };
   if (around.output === "build" || folder === tracking?.root || !hasOutputName(basename(folder))) return around;
   if (folder.includes(`${sep}.git${sep}`)) return around;
   const isIgnored = tracking && !tracking.hasUntracked(folder);

@@ -72,6 +72,8 @@ export interface DroppedRef {
   id: string;
   /** A stash entry's description. */
   message?: string;
+  /** For a stash entry whose files have all been changed again, as by `git stash apply`, when it was made. */
+  appliedSince?: number | undefined;
   /** How many of its commits no other ref has. */
   commits: number;
   /** Whether another commit has their changes all the same, as after a squash merge. */

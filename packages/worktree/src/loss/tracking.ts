@@ -1,7 +1,7 @@
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import { gitBytes, gitFields } from "../git/run.ts";
 import { type Status, statusOf } from "../git/status.ts";
-import { within } from "../paths.ts";
+import { statOf, within } from "../paths.ts";
 import { hasOutputName } from "./rebuildable.ts";
 import type { FileState } from "./threat.ts";
 
@@ -12,6 +12,8 @@ const MAX_PATHSPECS = 16;
 export interface Tracking {
   root: string;
   status: Status;
+  /** The names of the tracked files that may differ from HEAD. */
+  changed: string[];
   stateOf(path: string): FileState | "committed";
   hasTracked(folder: string): boolean;
   hasUntracked(folder: string): boolean;
@@ -19,25 +21,38 @@ export interface Tracking {
 
 /** `names` start at the root. None stands for the whole checkout. */
 export async function readTracking(root: string, names: readonly string[] = []): Promise<Tracking> {
-  const pathspecs = coveringPathspecs(names.map(outputFolderOf));
+  const pathspecs = coveringPathspecs(names).map(outputFolderOf);
   const [status, entries] = await Promise.all([
     statusOf(root, pathspecs),
     gitFields(root, ["--literal-pathspecs", "ls-files", "-z", "-v", "--", ...pathspecs]),
   ]);
-  const states = new Map<string, FileState | "committed">();
   // Any other tag than H is `assume-unchanged` or `skip-worktree`, which hide a change from `git status`.
-  for (const entry of entries) states.set(entry.slice(2), entry.startsWith("H") ? "committed" : "changed");
-  const tracked = foldersOf(states.keys());
-  for (const name of status.modified) states.set(name, "changed");
+  const hidden = entries.filter((entry) => !entry.startsWith("H")).map((entry) => entry.slice(2));
+  const changed = [...hidden.filter((name) => statOf(join(root, name))), ...status.modified];
+  const states = new Map<string, FileState>(changed.map((name) => [name, "changed"]));
   for (const name of status.conflicted) states.set(name, "conflicted");
   for (const name of status.untracked) states.set(name, "untracked");
+
+  // A large checkout has many entries, and most commands never ask about them.
+  let committed: Set<string> | undefined;
+  let tracked: Set<string> | undefined;
   const untracked = foldersOf([...status.untracked, ...status.repositories]);
   const nameOf = (path: string) => within(root, path) ?? "";
   return {
     root,
     status,
-    stateOf: (path) => states.get(nameOf(path)) ?? "ignored",
-    hasTracked: (folder) => tracked.has(nameOf(folder)),
+    changed,
+    stateOf(path) {
+      const name = nameOf(path);
+      const known = states.get(name);
+      if (known) return known;
+      committed ??= new Set(entries);
+      return committed.has(`H ${name}`) ? "committed" : "ignored";
+    },
+    hasTracked(folder) {
+      tracked ??= foldersOf(entries.map((entry) => entry.slice(2)));
+      return tracked.has(nameOf(folder));
+    },
     hasUntracked: (folder) => untracked.has(nameOf(folder)),
   };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isSecretsFile } from "../src/index.ts";
+import { isSecretsFile, secretsFileAt } from "../src/index.ts";
 
 const paths = (list: string) => list.trim().split(/\s+/);
 
@@ -29,4 +29,18 @@ test.each([
   "",
 ])("%s is not a secrets file", (path) => {
   expect(isSecretsFile(path)).toBe(false);
+});
+
+test.each([
+  ["terraform.tfstate", "agent"],
+  ["downloads/credentials.csv", "agent"],
+  ["kubeconfig", "agent"],
+  ["/home/dev/.m2/settings.xml", "agent"],
+  ["C:\\Users\\dev\\.npmrc", "agent"],
+  ["~/.config/pypoetry/auth.toml", "agent"],
+  ["/home/dev/app/.npmrc", "reviewer"],
+  ["prod.tfvars", "reviewer"],
+  ["k8s/db-secret.yaml", "reviewer"],
+])("%s is closed to the %s, with a reason", (path, closedTo) => {
+  expect(secretsFileAt(path)).toMatchObject({ closedTo, reason: expect.stringMatching(/\.$/) });
 });

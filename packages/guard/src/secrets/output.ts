@@ -76,7 +76,7 @@ async function maskSavedOutput({ project: { files } }: Run, call: FinishedCall, 
 
 function explain({ project }: Run, secrets: readonly Secret[]): string {
   const uses = secrets.slice(0, MAX_NAMED).flatMap(({ name, source }) => {
-    const variable = /^[A-Za-z_]\w*(?=$|\.(?:password|user|parameter|credentials)$)/.exec(name)?.[0];
+    const variable = /^[A-Za-z_]\w*(?=$|\.(?:password|user|parameter|path|credentials)$)/.exec(name)?.[0];
     if (!source || !variable) return [];
     const place = source === "environment" ? "the environment" : shortPath(source, project.policy.workspace);
     return `${placeholderFor({ name })} is ${variable === name ? "" : "part of "}$${variable} from ${place}.`;

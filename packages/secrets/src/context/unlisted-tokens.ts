@@ -25,7 +25,7 @@ const SHAPES: { name: string; pattern: RegExp; isToken(...groups: string[]): boo
   {
     name: "a prefix that says what it is, then any generated body",
     pattern:
-      /\b((?:[a-z\d]{1,14}[_.-]){0,2}[a-z]{0,6}(?:key|token|secret|sk|pat|api|live|prod)[_.-])([\w.+/-]{13,}\w={0,2})/gi,
+      /\b((?:[a-z][a-z\d]{0,13}[_.-]){0,2}[a-z]{0,6}(?:key|token|secret|sk|pat|api|live|prod)[_.-])([\w.+/-]{13,}\w={0,2})/gi,
     isToken: (prefix, body) => !ID_PREFIX.test(prefix) && /\d[A-Za-z]/.test(body) && isGenerated(body),
   },
   {

@@ -32,7 +32,7 @@ export const PROVIDERS: Format[] = [
   ["aws", "A3T", "[A-Z\\d]{17}\\b"],
   ["aws", "ABSK bedrock-api-key- IQoJb3JpZ2lu FwoGZXIvYXdz FQoGZXIvYXdz", base64(60)],
   ["axiom", "xaat- xapt-", uuid],
-  ["azure", "0.A 1.A", `[\\w-]{50,}\\.(?:\\d\\.)?Ag${dotted(100)}`],
+  ["azure", "0.A 1.A", `[\\w-]{50,300}\\.(?:\\d\\.)?Ag${dotted(100)}`],
   ["bannerbear", "bb_pr_ bb_ma_", hex(30)],
   ["braintree", "access_token$production$", `\\w{16}\\$${hex(32)}`],
   ["brave", "BSA", "[\\w-]{24,28}(?![\\w+/=-])"],
@@ -200,7 +200,7 @@ export const PROVIDERS: Format[] = [
   ["api", "sk- sk_", `(?:(?!test)[a-z]{2,8}[_-])?(?:${alnum(20)}|${uuid})`],
   ["private-key", "LS0tLS1CRUdJTiB", `(?:QUklW|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)${base64(1)}`],
   // It may be unsigned, or cut short.
-  ["jwt", "eyJ", "[\\w-]{8,}\\.(?:[\\w-]{2,}\\.[\\w.-]*[\\w-]|eyJ[\\w-]{8,})"],
+  ["jwt", "eyJ", "[\\w-]{8,2000}\\.(?:[\\w-]{2,}\\.[\\w.-]*[\\w-]|eyJ[\\w-]{8,})"],
 ];
 
 /** Tokens whose mark is inside them, at one of these offsets. The pattern is for the whole token. */

@@ -40,7 +40,8 @@ function findPrefixed(text: string): Token[] {
     for (let start = Math.max(index, covered); start <= index + word.length - 16; start++) {
       const token = mayStartWord(text, start, index) && tokenAt(text, start);
       if (!token) continue;
-      tokens.push(token);
+      // Such a long run of words may be an identifier or a sentence, but has no token in it.
+      if (!isWords(token.body)) tokens.push(token);
       covered = start = token.span[1];
     }
   }
@@ -56,7 +57,7 @@ function tokenAt(text: string, start: number): Token | undefined {
   for (const { name, prefix, rest } of formats.get(text.slice(start, start + 2)) ?? []) {
     if (!text.startsWith(prefix, start) || !startsWord(text, start)) continue;
     const match = matchAt(compile(rest), text, start + prefix.length);
-    if (!match || isWords(match[0])) continue;
+    if (!match) continue;
     const [from, end] = tailSpan(match);
     return { span: [match[1] ? from : start, end], secret: secretNamed(name), body: match[1] ?? match[0] };
   }

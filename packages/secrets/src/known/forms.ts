@@ -25,9 +25,6 @@ export function formsOf(value: string): Form[] {
   // The header and claims of a JWT are much the same in all tokens of one issuer.
   const signature = /^eyJ[\w-]+\.[\w-]+\.([\w-]{16,})$/.exec(value)?.[1];
   if (signature) return [{ text: value, telling: value.length }, ...formsOf(signature)];
-  // So is the start of a webhook's address.
-  const tail = /^\w+:\/\/.*[/=]([\w-]{16,})/.exec(value)?.[1];
-  if (tail) return [{ text: value, telling: value.length }, ...formsOf(tail)];
 
   const part = isWords(value) ? TELLING_PHRASE : TELLING_PART;
   const escaped = new Set([value, ...Object.values(ESCAPES).map((toEscaped) => toEscaped(value))]);

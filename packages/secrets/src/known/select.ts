@@ -13,9 +13,10 @@ const PATH = /^(?:[~.]{0,2}|[A-Za-z]:)[/\\]/;
 
 /** Secrets that are a part of a longer value. The last group is the secret. */
 const PARTS = {
-  password: /:\/\/[^\s:/@]*:(\S+)@[^\s@]*$|^\w+:(\S+)@(?:tcp|unix)\(/g,
+  password: /:\/\/[^\s:/@]{0,200}:(\S{1,500})@|^\w+:(\S{1,500})@(?:tcp|unix)\(/g,
   user: /:\/\/([\w-]{20,})@/g,
-  parameter: /[?&;] ?\w*(?:password|pwd|secret|token|key|sig)=([^\s&;]+)/gi,
+  parameter: /[?&;] ?\w{0,40}(?:password|pwd|secret|token|key|sig)=([^\s&;]+)/gi,
+  path: /^https?:\/\/[^\s?]*\/((?=[\w-]*\d)[\w-]{20,})\/?$/g,
   credentials: /^(?:Bearer|Basic|Token) (\S+)$/g,
 };
 
@@ -28,7 +29,7 @@ export function selectSecrets(settings: Setting[], place: "file" | "environment"
   const whole = new Set(all.filter((setting) => isSecret(setting, place)));
   // A password that is also the name of the user or the database is on show anyway.
   const shown = new Set(
-    all.filter((setting) => !whole.has(setting) && isWords(setting.value)).map(({ value }) => value),
+    all.filter((setting) => !suspicionOf(setting.name) && isWords(setting.value)).map(({ value }) => value),
   );
   return [...whole, ...[...whole].flatMap(decoded), ...all.flatMap(partsOf)].filter(
     ({ value }) => value.length >= MIN_LENGTH && !shown.has(value) && !isCommonplace(value),
@@ -37,10 +38,9 @@ export function selectSecrets(settings: Setting[], place: "file" | "environment"
 
 function isSecret({ name, value }: Setting, place: "file" | "environment"): boolean {
   if (value.includes("-----BEGIN")) return false;
-  if (/^\w+:\/\//.test(value)) return /hook/i.test(name) && /[\w-]{20}/.test(value) && !isWords(value);
-  if (isLocation(value) || (PATH.test(value) && !isRandom(value))) return false;
+  if (/^\w+:\/\//.test(value) || isLocation(value) || (PATH.test(value) && !isRandom(value))) return false;
   const suspicion = suspicionOf(name);
-  if (suspicion === "sure") return true;
+  if (suspicion === "sure" || /(?:^|_)(?:PASS|PW)$/.test(name)) return true;
   if (suspicion === "likely" || suspicion === "qualified")
     return /\p{L}/u.test(value) && (/\d/.test(value) || value.length >= 16);
   if (suspicion === "possible") return value.length >= 12 && !/\s/.test(value) && !isWords(value);
@@ -53,7 +53,7 @@ const isCommonplace = (value: string): boolean =>
 function partsOf({ name, value }: Setting): Setting[] {
   return Object.entries(PARTS).flatMap(([part, pattern]) =>
     Array.from(value.matchAll(pattern), (match) => match.findLast(Boolean) ?? "")
-      .filter((secret) => !value.includes(`//${secret}:`))
+      .filter((secret) => !value.includes(`//${secret}:`) && (part !== "path" || isRandom(secret)))
       .flatMap((secret) => [secret, secret.replace(/%([2-7][\dA-F])/gi, unescapeByte)])
       .map((secret) => ({ name: `${name}.${part}`, value: secret })),
   );

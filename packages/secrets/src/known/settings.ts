@@ -1,3 +1,5 @@
+import { isRandom } from "../values.ts";
+
 export interface Setting {
   name: string;
   value: string;
@@ -16,13 +18,16 @@ const PAIRS = {
   xmlElement: /<([\w.-]+)>\s*([^<>\s][^<>]*)<\//g,
   xmlAttributes: /(?:key|name)="([^"\n]+)"\s+value="([^"\n]*)"/g,
   phpConstant: /define\(\s*['"](\w+)['"]\s*,\s*['"](.*?)['"]\s*\)/g,
+  yamlBlock: /([\w.-]{1,100}): [|>][+-]?\n +(\S+)$/gm,
   netrc: /(?:^|\s)(password)[ \t]+([^\s=:]\S*)/g,
 };
 
 /** The variables that an env file sets, in order. Lines that are commented out do not count. */
 export const parseEnvFile = (text: string): Setting[] =>
-  // The last line of a key that is pasted without quotes would read as a name and an equals sign.
-  assignmentsIn(clean(text).replace(PEM, "key"), false).filter(({ name }) => /^[A-Za-z_][\w.-]*$/.test(name));
+  // The last line of a value in base64 that is pasted without quotes would read as a name and an equals sign.
+  assignmentsIn(clean(text).replace(PEM, "key"), false).filter(
+    ({ name }) => /^[A-Za-z_][\w.-]*$/.test(name) && (name.includes("_") || !isRandom(name)),
+  );
 
 /** Every named value of a file, whatever its format. Values that are commented out count: they may still be valid. */
 export function parseSettings(path: string, written: string): Setting[] {
@@ -33,7 +38,7 @@ export function parseSettings(path: string, written: string): Setting[] {
   const lines = text.trim().split("\n");
   if (/\.csv$/i.test(file)) return parseTable(lines);
   if (/pgpass/i.test(file)) return lines.map((line) => password(line.split(":").slice(4).join(":")));
-  if (/^[\w+/.~-]+={0,2}$|^[^\s=:]+$/.test(text.trim())) return [{ name: `${file}.secret`, value: text.trim() }];
+  if (/^[\w+/.~-]+={0,2}$|^[^\s=:<]+$/.test(text.trim())) return [{ name: `${file}.secret`, value: text.trim() }];
   const pairs = Object.values(PAIRS).flatMap((syntax) =>
     Array.from(text.matchAll(syntax), ([, name = "", value = ""]) => ({ name, value: value.trim() })),
   );

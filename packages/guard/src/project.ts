@@ -22,11 +22,14 @@ interface OpenerOptions<Schemas extends Sections, Extra> {
   /** More options for rule-engine's loader. */
   loader?: (place: Place) => Partial<LoaderOptions<Schemas>>;
   /** Adds to the project, or replaces parts of it. It runs again only when a settings file has changed. */
-  extend: (project: Project<Schemas>) => Extra;
+  extend?: (project: Project<Schemas>) => Extra;
 }
 
 /** Makes a function that opens projects. In a process that lasts, it keeps their compiled rules from call to call. */
-export function createOpener<Schemas extends Sections, Extra>({ loader, extend }: OpenerOptions<Schemas, Extra>) {
+export function createOpener<Schemas extends Sections, Extra = object>({
+  loader,
+  extend,
+}: OpenerOptions<Schemas, Extra> = {}) {
   const loaders = memoize<() => Promise<Policy<Schemas>>>();
   const extras = memoize<Extra & Pick<Project, "problems">>();
   return async (place: Place): Promise<Project<Schemas> & Extra> => {
@@ -37,7 +40,7 @@ export function createOpener<Schemas extends Sections, Extra>({ loader, extend }
       const problems = policy.problems.map((problem) =>
         formatProblem({ ...problem, file: shortPath(problem.file, policy.workspace) }),
       );
-      return { problems, ...extend({ ...opened, problems }) };
+      return { problems, ...(extend?.({ ...opened, problems }) as Extra) };
     });
     return { ...opened, ...extra };
   };

@@ -32,7 +32,7 @@ export interface Run {
   lines(): Extract<Answer, { kind: "tellUser" }>[];
 }
 
-const openByDefault = createOpener({ extend: () => ({}) });
+const openByDefault = createOpener();
 
 export const openProject = ({ open = openByDefault }: GuardOptions, place: Place): Promise<Project> => open(place);
 

@@ -26,6 +26,6 @@ export const judge = (sandbox, command, fields = {}, host = {}) =>
 
 /** What the guard has recorded. */
 export async function stateOf(sandbox) {
-  const project = await createOpener({ extend: () => ({}) })(hostFor(sandbox));
+  const project = await createOpener()(hostFor(sandbox));
   return { project, decisions: await readDecisions(project) };
 }

@@ -39,6 +39,7 @@ test.each([
   ["C:\\Users\\dev\\.npmrc", "agent"],
   ["~/.config/pypoetry/auth.toml", "agent"],
   ["/home/dev/app/.npmrc", "reviewer"],
+  [".env.example.local", "reviewer"],
   ["prod.tfvars", "reviewer"],
   ["k8s/db-secret.yaml", "reviewer"],
 ])("%s is closed to the %s, with a reason", (path, closedTo) => {

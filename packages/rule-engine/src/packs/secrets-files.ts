@@ -9,7 +9,7 @@ export const SECRETS_FILES = {
   "env-file": {
     unless: harmless,
     any: [
-      {"path":["*.env",".env{.*,-*,_*,~,…}","*.env.{local,prod,production}",".envrc.local",".dev.vars{,.*}"],"unless":{"pattern":"(?i)(?!.*\\.local$).*[/._-](?:example|sample|template|tmpl|tpl|dist|schema)s?(?:[._-][^/]*)?|.*\\.(?:gpg|php)|.*/\\.env/(?:bin|lib|lib64|include|scripts|pyvenv\\.cfg)(?:/.*)?"}},
+      {"path":["*.env",".env{.*,-*,_*,~,…}","*.env.{local,prod,production}",".envrc.local",".dev.vars{,.*}"],"unless":{"pattern":"(?i).*[/._-](?:example|sample|template|tmpl|tpl|dist|schema)s?(?:[._-][^/]*)?|.*\\.(?:gpg|php)|.*/\\.env/(?:bin|lib|lib64|include|scripts|pyvenv\\.cfg)(?:/.*)?"}},
       {"path":["/proc/*/environ"]},
     ],
   },
@@ -25,12 +25,12 @@ export const SECRETS_FILES = {
   "credentials": {
     unless: harmless,
     any: [
-      {"path":["~/.{aws/credentials,kube/config}","~/.aws/{sso,cli}/cache/**","**/.aws/{sso,cli}/cache/**","**/.kube/config","**/.azure/{accessTokens.json,msal_token_cache.*}","**/gcloud/{legacy_credentials/**,*.db}","**/rclone/rclone.conf","{*service-account,*service_account,serviceAccount,client_secret,*-firebase-adminsdk-}*.json","*_accessKeys.csv",".{s3cfg,boto,terraformrc,vault-token}"],"unless":{"pattern":"(?i)(?!.*\\.local$).*[/._-](?:example|sample|template|tmpl|tpl|dist|schema)s?(?:[._-][^/]*)?"}},
+      {"path":["~/.{aws/credentials,kube/config}","~/.aws/{sso,cli}/cache/**","**/.aws/{sso,cli}/cache/**","**/.kube/config","**/.azure/{accessTokens.json,msal_token_cache.*}","**/gcloud/{legacy_credentials/**,*.db}","**/rclone/rclone.conf","{*service-account,*service_account,serviceAccount,client_secret,*-firebase-adminsdk-}*.json","*_accessKeys.csv",".{s3cfg,boto,terraformrc,vault-token}"],"unless":{"pattern":"(?i).*[/._-](?:example|sample|template|tmpl|tpl|dist|schema)s?(?:[._-][^/]*)?"}},
       {"path":["*.kubeconfig","kubeconfig{,.yaml,.yml}"],"unless":{"pattern":"(?i).*/kubeconfig/.*|.*/(?:pkg|internal|cmd)/(?:.*/)?kubeconfig"}},
       {"path":["~/.{npmrc,yarnrc.yml,my.cnf,pgpass,netrc,pypirc,git-credentials}","{.netrc,_netrc,.authinfo,.git-credentials,.pypirc,.pgpass,pgpass.conf,.mylogin.cnf,.dockercfg}","~/.{docker/config.json,m2/settings.xml,gradle/gradle.properties,cargo/credentials.toml}","**/.{docker/config.json,m2/settings.xml}","**/{.*,.config/*}/{credentials,{auth,credentials,token,tokens}.{json,toml,yml,yaml}}","**/{gh/hosts.yml,glab-cli/config.yml,.config/hub,helm/registry/config.json}","**/{composer,com.vercel.cli,share/opencode}/auth.json","**/{doctl/config.yaml,.fly/config.yml,.railway/config.json,.config/netlify/config.json,.config/stripe/config.toml}","**/{.wrangler/config/*.toml,.snowflake/connections.toml,.databrickscfg,kaggle.json,huggingface/*token{,s}}"]},
       {"path":["oauth_creds.json","**/github-copilot/{apps,hosts}.json"]},
       {"path":["*.{keychain,keychain-db}","**/share/keyrings/*.keyring","{Login Data,key4.db,cookies.sqlite}"]},
-      {"path":["*credentials.{json,tfrc.json,csv}","{.,}secrets.{json,yaml,yml,toml}",".vault{_,-}pass{,word}{,.txt}"],"unless":{"pattern":"(?i)(?!.*\\.local$).*[/._-](?:example|sample|template|tmpl|tpl|dist|schema)s?(?:[._-][^/]*)?|.*/(?:\\.github/workflows|locales|i18n)/.*"}},
+      {"path":["*credentials.{json,tfrc.json,csv}","{.,}secrets.{json,yaml,yml,toml}",".vault{_,-}pass{,word}{,.txt}"],"unless":{"pattern":"(?i).*[/._-](?:example|sample|template|tmpl|tpl|dist|schema)s?(?:[._-][^/]*)?|.*/(?:\\.github/workflows|locales|i18n)/.*"}},
       {"path":["*.tfstate{,.backup,.*.backup}"]},
       {"path":[".htpasswd","/etc/{shadow,gshadow}"]},
     ],

@@ -19,7 +19,7 @@ const TEMPLATES = "example|sample|template|tmpl|tpl|dist|schema";
 export const HARMLESS = String.raw`.*\.(?:${TEMPLATES}|defaults?|pub|age|enc|vault|mdx?|html|[cm]?[jt]sx?|py|go|rs|rb|java|[ch](?:pp)?|cs|kt|swift)`;
 
 // Keys do not use this: `example.env` is a template, but `example.com.key` is a key.
-const namedTemplate = String.raw`(?!.*\.local$).*[/._-](?:${TEMPLATES})s?(?:[._-][^/]*)?`;
+const namedTemplate = `.*[/._-](?:${TEMPLATES})s?(?:[._-][^/]*)?`;
 const encryptedOrPhp = String.raw`.*\.(?:gpg|php)`;
 const notSettings = String.raw`.*/(?:\.github/workflows|locales|i18n)/.*`;
 const publicKey = "(?:.*/)?(?:[^/]*[._-])?pub[^/]*";
@@ -182,6 +182,13 @@ export const SECRETS_FILES: readonly SecretsFile[] = [
       "**/.gradle/gradle.properties",
     ],
     unless: [namedTemplate],
+  },
+  {
+    name: "local copy of a template",
+    closedTo: "reviewer",
+    kind: "env-file",
+    reason: "It may have been filled in.",
+    paths: [".env.*.local"],
   },
   {
     name: "possible credentials",

@@ -410,9 +410,6 @@ importers:
       '@reflexkit/worktree':
         specifier: workspace:^
         version: link:../worktree
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7

@@ -1,60 +1,50 @@
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readContent } from "./content/content.ts";
-import { openSnapshots, type Snapshots } from "./content/snapshots.ts";
-import { locate } from "./git/locate.ts";
-import type { VersionOf } from "./ledger/ledger.ts";
+import type { Scope } from "@reflexkit/session-store";
+import { findCheckout, realPath, within } from "@reflexkit/worktree";
 import type { Clock, GateOptions } from "./options.ts";
-import { realPath, within } from "./paths.ts";
 import { type GateSettings, resolveSettings } from "./settings.ts";
-import { projectState, sessionState } from "./state.ts";
 
-export interface Context extends Omit<GateOptions, "snapshots">, ReturnType<typeof projectState> {
+/** The gate's options, with their defaults filled in. */
+export interface Context extends GateOptions {
   settings: GateSettings;
   clock: Clock;
-  snapshots: Snapshots;
   session?: string;
-  /** The checkout that holds the project folder, or that folder itself outside git. */
+  /** The checkout that contains the project's folder, or that folder itself outside git. */
   root: string;
+  /** The part of the store that all sessions of the repository share. */
+  shared: Scope;
   /** A path as people and models are shown it. */
   nameOf(path: string): string;
-  /** A fresh look at what the files hold. */
-  versions(): VersionOf;
+  /** Whether the path lies in the project or in another worktree of its repository. */
+  contains(path: string): boolean;
 }
 
-export interface SessionContext extends Context, ReturnType<typeof sessionState> {
+export interface SessionContext extends Context {
   session: string;
+  /** This session's part of the store. */
+  own: Scope;
 }
 
 export function createContext(options: GateOptions): Context {
   const project = realPath(resolve(options.project));
-  const checkout = locate(project);
+  const checkout = findCheckout(project);
   const root = checkout?.root ?? project;
   return {
     ...options,
-    ...projectState(options.store, options.stateKey ?? checkout?.main ?? project),
     project,
     root,
+    shared: options.store.project(options.stateKey ?? checkout?.main ?? project),
     settings: resolveSettings(options.settings),
     clock: options.clock ?? { now: () => Date.now(), sleep: (ms) => sleep(ms) },
-    snapshots: openSnapshots(options.snapshots, options.store),
-    nameOf: (path) => within(root, path) ?? path,
-    versions: versionsOnDisk,
+    nameOf: (path) => (path === root ? "." : (within(root, path) ?? path)),
+    contains: (path) =>
+      path === root || within(root, path) !== undefined || (!!checkout && findCheckout(path)?.main === checkout.main),
   };
 }
 
 export const withSession = (context: Context, session: string): SessionContext => ({
   ...context,
-  ...sessionState(context.store, session),
   session,
+  own: context.store.session(session),
 });
-
-/** Reads each file once, when it is first asked for. */
-function versionsOnDisk(): VersionOf {
-  const versions = new Map<string, string>();
-  return (path) => {
-    const version = versions.get(path) ?? readContent(path).version;
-    versions.set(path, version);
-    return version;
-  };
-}

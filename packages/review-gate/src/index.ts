@@ -1,18 +1,30 @@
+export { isSecretsFile } from "@reflexkit/secrets";
 export type { Conversation, FailedCommand, Thought } from "./advice.ts";
-export type { Counts } from "./counts.ts";
 export { GateError } from "./errors.ts";
 export { createGate, type Gate, type GateSession } from "./gate.ts";
-export type { Clock, Failure, GateOptions, Purpose, Reply, Reviewer, Usage } from "./options.ts";
+export type {
+  Clock,
+  Command,
+  Failure,
+  GateOptions,
+  Purpose,
+  Reply,
+  Reviewer,
+  ReviewerRequest,
+  Usage,
+} from "./options.ts";
 export { maskSecrets } from "./privacy/mask.ts";
-export { isSecretsFile } from "./privacy/secrets-file.ts";
 export type { ToolCall, TranscriptEntry } from "./privacy/transcript.ts";
 export type {
   Advice,
+  Counts,
+  Dismissal,
   Finding,
   GateStatus,
   HistoryEntry,
   NotCovered,
   Notice,
+  Remark,
   ReviewReport,
   StopOutcome,
 } from "./results.ts";
@@ -20,6 +32,6 @@ export type { ReviewOptions } from "./review/on-demand.ts";
 export type { StopOptions } from "./review/stop.ts";
 export { DEFAULT_SETTINGS, type GateSettings } from "./settings.ts";
 export type { ToolEdit } from "./turn/edit.ts";
-export type { Interruption } from "./turn/end.ts";
+export type { Interruption } from "./turn/interrupt.ts";
 export type { TurnStart } from "./turn/start.ts";
 export { describeFindings } from "./wording.ts";

@@ -1,5 +1,7 @@
 import type { Store } from "@reflexkit/session-store";
+import type { Activity } from "@reflexkit/worktree";
 import type { GateSettings } from "./settings.ts";
+import type { Tool } from "./tools/tool.ts";
 
 export interface GateOptions {
   /** The folder in which the agent was started. The subfolders and worktrees of a repository share their findings. */
@@ -13,12 +15,25 @@ export interface GateOptions {
   settings?: Partial<GateSettings>;
   /** Withholds more than the built-in secrets files. It is given absolute paths; throwing counts as no. */
   mayBeSent?: (path: string) => boolean | Promise<boolean>;
-  /** The commands that a session ran since a time. It tells whose change is whose when two share a checkout. */
-  commandsOf?: (session: string, since: number) => Promise<readonly string[] | undefined>;
+  /**
+   * A session's calls that could write, and that ended after `since` or are still running. Undefined means that they
+   * are not all known. Whatever changes during the session's turn then counts as its agent's work.
+   */
+  activityOf?: (session: string, since: number) => Promise<readonly Activity[] | undefined>;
+  /** The commands that a session ran since a time. They show which checks it ran, and which files it named. */
+  commandsOf?: (session: string, since: number) => Promise<readonly (string | Command)[] | undefined>;
   /** What the user types, before a finding's id, to dismiss it. */
   dismissCommand?: string;
   /** Paces background reviews and dates the budget. Deadlines always run on real time. */
   clock?: Clock;
+}
+
+export interface Command {
+  command: string;
+  /** Missing while it runs. */
+  succeeded?: boolean;
+  /** When it began, in milliseconds since the epoch. */
+  at?: number;
 }
 
 export interface Clock {
@@ -28,7 +43,17 @@ export interface Clock {
 
 export type Purpose = "review" | "advice" | "diagnosis" | "summary";
 
-export type Reviewer = (request: { prompt: string; purpose: Purpose; signal: AbortSignal }) => Promise<Reply>;
+export type Reviewer = (request: ReviewerRequest) => Promise<Reply>;
+
+export interface ReviewerRequest {
+  prompt: string;
+  purpose: Purpose;
+  signal: AbortSignal;
+  /** The JSON Schema of the reply, for a model that can keep to one. */
+  schema?: object;
+  /** Read-only functions that the model may call. */
+  tools?: readonly Tool[];
+}
 
 export type Reply =
   | { ok: true; text: string; usage?: Usage }
@@ -38,6 +63,8 @@ export type Reply =
       pause?: boolean;
       /** No model was asked, so the call does not count against the budget. */
       unsent?: boolean;
+      /** How long the provider asks to wait before the next call. */
+      retryAfterMs?: number;
     });
 
 export interface Failure {

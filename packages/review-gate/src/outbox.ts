@@ -1,15 +1,16 @@
-import type { SessionContext } from "./context.ts";
+import type { Scope } from "@reflexkit/session-store";
 import type { Notice } from "./results.ts";
+import { shapedLike } from "./stored.ts";
 
-/** A FAIL is left out once none of its findings is open, since it would send the agent after a fault that is gone. */
-export async function undelivered(context: SessionContext): Promise<Notice[]> {
-  const queued = [...(await context.outbox.read()).values()];
-  const hasFail = queued.some(({ findings }) => findings.length > 0);
-  const { open } = hasFail ? await (await import("./ledger/findings.ts")).reconcile(context) : { open: [] };
-  return queued
-    .filter(({ findings }) => findings.length === 0 || open.some(({ id }) => findings.includes(id)))
-    .map(({ findings: _, ...notice }) => notice);
-}
+/** The notices that the agent has yet to read, each with the ids of the findings in it. */
+export const outboxIn = (own: Scope) =>
+  own.table<Notice & { findings: string[] }>("review-outbox", {
+    schema: shapedLike({ id: "", text: "", line: "", findings: [] }),
+    maxEntries: 20,
+  });
 
-export const confirmDelivery = (context: SessionContext, ids: readonly string[]): Promise<string[]> =>
-  context.outbox.update((queued) => ids.filter((id) => queued.delete(id)));
+/** Takes the chosen notices out. Of several processes that try at once, only one gets each. */
+export const takeNotices = (own: Scope, isChosen: (notice: Notice) => boolean): Promise<Notice[]> =>
+  outboxIn(own).update((queued) =>
+    [...queued.values()].filter((notice) => isChosen(notice) && queued.delete(notice.id)),
+  );

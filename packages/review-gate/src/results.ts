@@ -1,15 +1,28 @@
 import type { Verdict } from "@reflexkit/verdict-parser";
 import type { Failure, Purpose, Usage } from "./options.ts";
 
-export interface Finding {
-  id: string;
+/** Something that the reviewer says about a place in the code. */
+export interface Remark {
   file: string;
   line?: number;
   problem: string;
   fix?: string;
-  /** `unverified`: the file has changed since, and no review of the new content has passed. It holds no stop. */
+  severity: "high" | "medium" | "low";
+}
+
+/** A reason for which a review failed. It blocks a stop if it is open and its severity is not low. */
+export interface Finding extends Remark {
+  id: string;
+  /** `unverified`: the file has changed since, and no review of the new content has passed. */
   status: "open" | "unverified";
+  /** The agent's reason for thinking it wrong, which the reviewer did not accept. */
+  answer?: string;
   at: number;
+}
+
+/** A finding that the user has rejected. */
+export interface Dismissal extends Pick<Finding, "id" | "file" | "line" | "problem" | "at"> {
+  reason?: string;
 }
 
 export interface NotCovered {
@@ -34,6 +47,7 @@ export interface Advice {
 }
 
 export interface StopOutcome {
+  /** The stop is blocked, and the agent should go on. */
   hold: boolean;
   /** Present when `hold` is true. */
   forAgent?: string;
@@ -48,15 +62,23 @@ export interface ReviewReport {
   verdict: Verdict | "NOTHING";
   files: string[];
   findings: Finding[];
+  /** The reviewer's own words. For UNCERTAIN, they say what it lacked. */
+  summary: string;
+  /** What the reviewer noted without failing the change. */
+  remarks: Remark[];
   notCovered: NotCovered[];
   failure?: Failure;
   text: string;
   line: string;
 }
 
-export interface GateStatus {
+/** Reviews under way, and findings that are not closed. Those of low severity are not counted. */
+export interface Counts {
   running: number;
   open: number;
+}
+
+export interface GateStatus extends Counts {
   unverified: number;
   callsToday: number;
   dailyCalls: number;

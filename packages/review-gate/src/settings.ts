@@ -5,6 +5,8 @@ export interface GateSettings {
   ignore: readonly string[];
   /** What the reviewer should know about the project. */
   instructions: string;
+  /** The reviewer sees only the diff, and no other code of the project. */
+  diffOnly: boolean;
   /** A background review starts this long after the last edit. */
   quietSeconds: number;
   /** The least time between two background reviews of a session. */
@@ -13,15 +15,17 @@ export interface GateSettings {
   stopWaitSeconds: number;
   /** How long one call may take. */
   callTimeoutSeconds: number;
-  /** How often a stop is held between two prompts of a person. */
+  /** How often a stop is blocked between two prompts of a person. */
   maxRounds: number;
+  /** Review calls between two prompts of a person. Background reviews may use half of them. */
+  turnCalls: number;
   /** Calls at once, over all of the user's sessions. */
   maxConcurrent: number;
   /** Calls in any 24 hours, over all of the user's sessions. */
   dailyCalls: number;
   /** The share of `dailyCalls` that only stops and reviews on demand may use. */
   stopReserve: number;
-  /** How long calls pause after a login or quota failure. */
+  /** How long calls pause after an outage, or a login or quota failure. */
   pauseMinutes: number;
   /** Failed commands diagnosed in a turn. */
   maxDiagnoses: number;
@@ -30,11 +34,13 @@ export interface GateSettings {
 export const DEFAULT_SETTINGS: Readonly<GateSettings> = {
   ignore: [],
   instructions: "",
+  diffOnly: false,
   quietSeconds: 2,
   intervalSeconds: 60,
   stopWaitSeconds: 120,
   callTimeoutSeconds: 180,
   maxRounds: 3,
+  turnCalls: 20,
   maxConcurrent: 2,
   dailyCalls: 200,
   stopReserve: 0.25,

@@ -14,7 +14,7 @@ export const reviewEdit = (review: Review, input: HookInput<"PostToolUse">) =>
     const path = textIn(tool_input, "file_path", "notebook_path", "path", "target_file");
     const isNew = textIn(tool_response, "type") === "create";
     const before = isNew ? null : textIn(tool_response, "originalFile", "original_file");
-    if (path) await review.session.noteEdit({ path, before });
+    if (path) await review.session.noteEdit({ path, before, id: input.tool_use_id });
     await notedCalls(review).append(input.tool_use_id);
     return path ? review.session.reviewWhenQuiet({ signal: review.signal }) : {};
   });

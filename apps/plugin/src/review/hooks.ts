@@ -43,8 +43,11 @@ export function reviewHooks(): Hooks {
     .on("PostToolUse", { ...inBackground, tool: MCP_EDIT_TOOL }, reviewEdit)
     .on("PostToolUse", { name, timeoutMs, tool: THINKING_TOOL }, advise)
     .on("PostToolUseFailure", { ...inBackground, tool: "Bash" }, diagnose)
-    .on("PreCompact", waiting("Codex is noting what to keep"), summarize)
-    .on("Stop", waiting("Checking for changes to review"), stop)
+    .on("PreCompact", waiting("The reviewer is noting what to keep"), summarize)
+    .on("Stop", waiting("Checking for changes to review"), (input, context) =>
+      // A stop rule has sent Claude back to work, so its change is not finished yet.
+      context.earlier.decision === "keepGoing" ? undefined : stop(input, context),
+    )
     .on("Interrupt", { name }, leaveTurn)
     .on("StopFailure", { name }, leaveTurn)
     .on("SessionEnd", { name }, leaveTurn);

@@ -33,13 +33,14 @@ export function openReview(project: Project, input: SessionInput, signal: AbortS
 
 /**
  * Runs a job that nobody waits for, and hands its result to the host. That counts as delivered: the host keeps it for
- * Claude's next tool result or prompt, even past a Stop. What goes wrong is kept for a hook that the user can hear.
+ * Claude's next tool result or prompt, even past a Stop. A FAIL would then repeat that Stop's findings, so it is left
+ * for the guard to pass on with a tool call. What goes wrong is kept for a hook that the user can hear.
  */
 export async function deliverLater(review: Review, job: () => Promise<Advice>) {
   try {
     const { notice, failure } = await job();
     await keepFailure(review, failure);
-    const taken = notice ? await review.session.confirmDelivery([notice.id]) : [];
+    const taken = notice && notice.verdict !== "FAIL" ? await review.session.confirmDelivery([notice.id]) : [];
     return notice && taken.length > 0 && addContext(notice.text);
   } catch (error) {
     const failure = { kind: "fault", message: String(error), remedy: "`reflexkit doctor` may show the cause." };

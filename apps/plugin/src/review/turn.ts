@@ -1,6 +1,7 @@
-import { printable } from "@reflexkit/guard";
+import { printable, stopRounds } from "@reflexkit/guard";
 import { addContext, type HookInput, isUserPrompt, keepGoing, tellUser } from "@reflexkit/hook-sdk";
 import { count } from "@reflexkit/project";
+import { lastPromptIn } from "@reflexkit/project/review";
 import { describeFindings } from "@reflexkit/review-gate";
 import { awaitLateEdits } from "./edits.ts";
 import { keepFailure, tellFailures } from "./failures.ts";
@@ -32,7 +33,8 @@ export async function startTurn(review: Review, input: HookInput<"UserPromptSubm
 
 /** A session hears at its first prompt what earlier ones left open. At SessionStart that would delay every start. */
 async function earlierFindings({ state, gate }: Review) {
-  const findings = (await state.claim("first prompt")) ? await gate.findings() : [];
+  const all = (await state.claim("first prompt")) ? await gate.findings() : [];
+  const findings = all.filter(({ severity }) => severity !== "low");
   const line = `reflex: ${count(findings.length, "review finding")} still open. \`reflexkit findings\` lists them.`;
   return findings.length > 0 ? [addContext(describeFindings(findings)), tellUser(line)] : [];
 }
@@ -46,6 +48,9 @@ export const leaveTurn = ({ session }: Review, input: SessionInput) =>
 
 export async function stop(review: Review, input: HookInput<"Stop">) {
   const { forAgent, forUser, findings, failure } = await review.session.stop({
+    lastMessage: input.last_assistant_message,
+    otherRounds: await stopRounds(review.project, review.sessionId),
+    startedAt: () => lastPromptIn(input.transcript_path),
     continued: input.stop_hook_active,
     working: input.background_tasks?.some(({ type }) => type !== "shell" && type !== "monitor"),
     awaitEdits: () => awaitLateEdits(review, input),

@@ -6,9 +6,17 @@ import { readActivity, writerOf } from "./log.ts";
 import { type ActivityEvent, callKey } from "./windows.ts";
 
 const MAX_PATHS = 2000;
+/** A lone `&` after a command. One inside quotes matches too, which only widens the doubt. */
+const DETACHES = /(?<![&>|])&(?:[\s)]|$)|\bsetsid\b/;
 
 /** In a process that lasts, the calls that were found unable to write. Their ends need no record either. */
 const harmless = new Set<string>();
+
+/** In a process that lasts, the sessions in which a call has named a file to write. */
+const editing = new Set<string>();
+
+/** Whether the session may have edited a file. Only a process that lasts can know that it has not. */
+export const mayHaveEdited = ({ context, sessionId }: Run): boolean => !context.inProcess || editing.has(sessionId);
 
 const record = ({ project, sessionId, context }: Run, event: ActivityEvent) =>
   writerOf(project.store, sessionId).add(event, context.inProcess);
@@ -25,6 +33,7 @@ export async function recordStart(run: Run, call: Call, { effects, readOnly }: D
     return;
   }
   harmless.delete(callKey(who));
+  if (named.length > 0) editing.add(run.sessionId);
   const before = Object.fromEntries(named.map(({ real, existing }) => [real, existing?.mtimeMs ?? null]));
   await record(run, { kind: "start", at: Date.now(), ...who, anywhere, before });
 }
@@ -33,7 +42,12 @@ export async function recordEnd(run: Run, call: FinishedCall): Promise<void> {
   const who = { id: call.tool_use_id, agent: call.agent_id };
   if (harmless.delete(callKey(who))) return;
   const { task } = resultOf(call);
-  await record(run, { at: Date.now(), ...who, ...(task ? { kind: "background", task } : { kind: "end" }) });
+  const goesOn = task || (call.tool_name === "Bash" && DETACHES.test(String(call.tool_input.command)));
+  await record(run, {
+    at: Date.now(),
+    ...who,
+    ...(goesOn ? { kind: "background", task } : { kind: "end", ms: call.duration_ms }),
+  });
 }
 
 export async function recordPrompt(run: Run, input: HookInput<"UserPromptSubmit">): Promise<void> {

@@ -33,6 +33,20 @@ test("a background task outlasts later calls and stops, until the host no longer
   expect(spans(...events, ...stops, { kind: "idle", at: 6, tasks: [] })[0]).toEqual(["a", 1, 6]);
 });
 
+test("the wait for a permission is no part of a call", () => {
+  expect(spans(start(1000, "a"), { kind: "end", at: 61_000, id: "a", ms: 500 })).toEqual([["a", 58_500, 61_000]]);
+});
+
+test("a process that a command has detached may write until the agent stops", () => {
+  const events = [start(1, "a"), { kind: "background", at: 2, id: "a" }, start(3, "b"), { kind: "idle", at: 9 }];
+  expect(spans(...events)[0]).toEqual(["a", 1, 9]);
+});
+
+test("a log that does not begin with a prompt may lack earlier calls", () => {
+  expect(toWindows([{ kind: "prompt", at: 5 }, start(7, "a")]).knownSince).toBe(0);
+  expect(toWindows([start(7, "a")]).knownSince).toBe(7);
+});
+
 test.each([false, true])(
   "the guard records the calls that may run and could write (in-process: %s)",
   async (inProcess) => {

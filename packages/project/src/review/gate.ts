@@ -1,10 +1,11 @@
 import { dirname, join } from "node:path";
+import { readActivity } from "@reflexkit/guard";
 import { createGate, type Gate } from "@reflexkit/review-gate";
 import { stateFolder } from "@reflexkit/session-store";
 import type { Project } from "../project.ts";
 import { sendable } from "./sendable.ts";
 
-/** The project's gate, with Codex as the reviewer. A hook passes its transcript, beside which other sessions' lie. */
+/** The project's gate, with the user's reviewer. A hook passes its transcript, beside which other sessions' lie. */
 export function openGate(project: Project, transcript?: string): Gate {
   const { env, policy, settings, store } = project;
   const mayBeSent = sendable(project);
@@ -18,6 +19,10 @@ export function openGate(project: Project, transcript?: string): Gate {
     reviewer: async (request) => (await import("./reviewer.ts")).askCodex(project, request),
     // The gate resolves links itself.
     mayBeSent: (path) => mayBeSent(path, { followLinks: false }),
+    async activityOf(session, since) {
+      const { calls, knownSince = Number.POSITIVE_INFINITY } = await readActivity(store, session);
+      return knownSince > since ? undefined : calls.filter(({ end = since }) => end >= since);
+    },
     async commandsOf(session, since) {
       if (!transcript) return undefined;
       return (await import("./transcript.ts")).commandsIn(join(dirname(transcript), `${session}.jsonl`), since);

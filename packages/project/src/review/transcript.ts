@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { readTranscriptTail, type ToolEntry } from "@reflexkit/hook-sdk/transcript";
+import type { Command } from "@reflexkit/review-gate";
 import { isEditTool, textIn } from "./tools.ts";
 
 /** The host writes its transcript about every 100 ms. */
@@ -27,10 +28,20 @@ export async function editsIn(transcript: string, since: number): Promise<string
 }
 
 /** The calls since a time that can change files with no edit hook, or undefined when there is no transcript. */
-export async function commandsIn(transcript: string, since: number): Promise<string[] | undefined> {
+export async function commandsIn(transcript: string, since: number): Promise<Command[] | undefined> {
   return (await callsIn(transcript, since))
     ?.filter(({ name }) => /^(?:Bash|Monitor|PowerShell|Agent|Workflow|mcp__.*)$/.test(name))
-    .map(({ input }) => textIn(input, "command") ?? JSON.stringify(input));
+    .map(({ input, result, isError, timestamp }) => ({
+      command: textIn(input, "command") ?? JSON.stringify(input),
+      succeeded: result === undefined || input.run_in_background ? undefined : !isError,
+      at: Date.parse(timestamp ?? ""),
+    }));
+}
+
+/** When the user last wrote, for a turn whose start the hooks have no record of. */
+export async function lastPromptIn(transcript: string): Promise<number | undefined> {
+  const prompt = (await conversationIn(transcript)).findLast(({ kind }) => kind === "user");
+  return Date.parse(prompt?.timestamp ?? "") || undefined;
 }
 
 async function callsIn(transcript: string, since: number): Promise<ToolEntry[] | undefined> {

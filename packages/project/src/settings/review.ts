@@ -5,13 +5,14 @@ import type { Sections } from "./schema.ts";
 
 export interface ReviewSettings extends Partial<GateSettings> {
   enabled: boolean;
+  reviewer?: "codex" | "claude";
   /** Why nothing is sent to the reviewer, when that is so. */
   offReason?: string;
 }
 
 type Environment = Surroundings["env"];
 
-const PROJECT_REVIEW_KEYS = ["enabled", "ignore", "instructions"];
+const PROJECT_REVIEW_KEYS = ["enabled", "ignore", "instructions", "diffOnly"];
 
 /** A project's file comes with a clone, so it can turn review off but neither on nor up. */
 export function reviewSettings(policy: Policy<Sections>, env: Environment): ReviewSettings {
@@ -22,6 +23,7 @@ export function reviewSettings(policy: Policy<Sections>, env: Environment): Revi
     ...sources.find(({ scope }) => scope === "user")?.sections.review,
     enabled: offReason === undefined,
     offReason,
+    diffOnly: reviews.some(({ diffOnly }) => diffOnly),
     ignore: reviews.flatMap(({ ignore }) => ignore ?? []),
     instructions: reviews.flatMap(({ instructions }) => instructions || []).join("\n\n"),
   };
@@ -33,7 +35,7 @@ function whyReviewIsOff({ sources, problems, workspace }: Policy<Sections>, env:
   const optedOut = sources.find(({ sections }) => sections.review?.enabled === false);
   if (optedOut) return `${shortPath(optedOut.file, workspace)} turns it off`;
   const broken = problems.find(({ mayHideOptOut }) => mayHideOptOut);
-  return broken && `${shortPath(broken.file, workspace)} needs repair, and may hold an opt-out`;
+  return broken && `${shortPath(broken.file, workspace)} needs repair, and may contain an opt-out`;
 }
 
 const saysNo = (value = "") => /^(?:0|false|no|off)$/i.test(value.trim());

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
-import type { Lease } from "../state.ts";
+import { type Lease, type Run, runsIn } from "./state.ts";
 
 const POLL_MS = 100;
 const SPARE_SECONDS = 30;
@@ -16,6 +16,22 @@ export const newLease = ({ clock, settings }: Context, calls: number): Lease => 
 
 export const liveLeases = <T extends Lease>({ clock }: Context, leases: T[]): T[] =>
   leases.filter(({ pid, until }) => until > clock.now() && isAlive(pid));
+
+/** The project's reviews that are under way, in any process. */
+export const liveRuns = async (context: Context): Promise<Run[]> =>
+  liveLeases(context, (await runsIn(context.shared).get()).runs);
+
+/** Lists a review as under way while `job` runs. Each of its calls may wait for a slot as long as it may then take. */
+export async function whileListed<T>(context: Context, calls: number, files: Run["files"], job: () => Promise<T>) {
+  const run = { ...newLease(context, 2 * calls), files };
+  const running = runsIn(context.shared);
+  await running.update(({ runs }) => ({ runs: [...liveLeases(context, runs), run] }));
+  try {
+    return await job();
+  } finally {
+    await running.update(({ runs }) => ({ runs: runs.filter(({ id }) => id !== run.id) }));
+  }
+}
 
 export const pollPause = (): Promise<void> => sleep(POLL_MS);
 

@@ -1,97 +1,64 @@
-import { basename, dirname } from "node:path";
-import { MIN_RENAME_SIMILARITY } from "../content/change.ts";
-import { similarity } from "../content/compare.ts";
-import { ABSENT, readContent, statOf } from "../content/content.ts";
-import { listFiles } from "../content/listing.ts";
+import { type Content, readContent } from "@reflexkit/worktree";
 import type { Context } from "../context.ts";
-import { locate } from "../git/locate.ts";
-import { within } from "../paths.ts";
-import { maskSecrets } from "../privacy/mask.ts";
-import type { Finding } from "../results.ts";
-import { mutate } from "../state.ts";
-import { listed } from "../text.ts";
-import { type Anchor, type Entry, type Ledger, observe, rename, standingOf, type VersionOf } from "./ledger.ts";
+import { Redactor } from "../redaction/redactor.ts";
+import type { Dismissal, Finding } from "../results.ts";
+import type { Change } from "../selection/change.ts";
+import { listed, oneLine } from "../text.ts";
+import { type Files, refreshed, stateOf, withDismissed } from "./ledger.ts";
+import { findRenames } from "./renames.ts";
+import { type Ledger, ledgerIn, type StoredDismissal, type StoredFinding } from "./state.ts";
 
-const MAX_RENAME_CANDIDATES = 200;
-const FILE_CLOCK_LAG_MS = 10;
-
-/** The ledger, brought up to date with the files on disk. */
-export interface Standings {
+/** The ledger, brought up to date with the files. */
+export interface FindingStates {
   ledger: Ledger;
-  versionOf: VersionOf;
-  live: Entry[];
-  open: Entry[];
+  /** The findings that are not closed, and those of them whose files are unchanged. */
+  live: StoredFinding[];
+  open: StoredFinding[];
 }
 
-export async function reconcile(context: Context): Promise<Standings> {
-  const renames = await findRenames(context, await context.ledger.get());
-  return mutate(context.ledger, (ledger) => {
-    const versionOf = context.versions();
-    for (const [from, to] of renames) if (to) rename(ledger, from, to);
-    observe(ledger, versionOf);
-    const live = ledger.findings.filter(({ closed }) => !closed);
-    return { ledger, versionOf, live, open: live.filter((entry) => standingOf(entry, versionOf) === "open") };
-  });
+/** A fresh look at the disk. A file whose change is on another branch is taken as it is there. */
+export function currentFiles(changes: readonly Change[] = []): Files {
+  const elsewhere = changes.filter(({ onOtherBranch }) => onOtherBranch);
+  const contents = new Map<string, Content>(elsewhere.map(({ path, after }) => [path, after]));
+  return (path) => {
+    const content = contents.get(path) ?? readContent(path);
+    contents.set(path, content);
+    return content;
+  };
+}
+
+export async function findingStates(context: Context, changes?: readonly Change[]): Promise<FindingStates> {
+  const files = currentFiles(changes);
+  const renames = await findRenames(context, await ledgerIn(context.shared).get(), files);
+  for (const { renamedFrom, path } of changes ?? []) if (renamedFrom) renames.set(renamedFrom, path);
+  const ledger = await ledgerIn(context.shared).update((current) => refreshed(current, files, renames));
+  const live = ledger.findings.filter(({ closed }) => !closed);
+  return { ledger, live, open: live.filter((finding) => stateOf(finding, files) === "open") };
 }
 
 export async function listFindings(context: Context): Promise<Finding[]> {
-  const { live, open } = await reconcile(context);
-  return live.map((entry) => toFinding(context, entry, open.includes(entry)));
+  const { live, open } = await findingStates(context);
+  return live.map((finding) => toFinding(context, finding, open.includes(finding)));
 }
 
-export async function dismiss(context: Context, ids: readonly string[] | "all"): Promise<Finding[]> {
+export async function dismiss(context: Context, ids: readonly string[] | "all", reason?: string): Promise<Finding[]> {
   const chosen = (await listFindings(context)).filter(({ id }) => ids === "all" || ids.includes(id));
-  await mutate(context.ledger, (ledger) => {
-    ledger.findings = ledger.findings.filter((entry) => chosen.every(({ id }) => id !== entry.id));
-  });
+  const why = reason?.trim() ? oneLine((await Redactor.open(context)).mask(reason)) : undefined;
+  const chosenIds = chosen.map(({ id }) => id);
+  await ledgerIn(context.shared).update((ledger) => withDismissed(ledger, chosenIds, context.clock.now(), why));
   return chosen;
 }
 
-export function toFinding({ nameOf }: Context, entry: Entry, isOpen: boolean): Finding {
-  const { id, line, problem, fix, at } = entry;
-  const file = entry.file ?? listed(entry.anchors.map(({ path }) => nameOf(path)).sort(), 5);
-  return { id, file, line, problem, fix, status: isOpen ? "open" : "unverified", at };
+export const listDismissals = async (context: Context): Promise<Dismissal[]> =>
+  (await ledgerIn(context.shared).get()).dismissed.map((dismissal) => toDismissal(context, dismissal));
+
+export function toDismissal(context: Context, dismissal: StoredDismissal): Dismissal {
+  const { id, file, line, problem, at } = toFinding(context, dismissal, false);
+  return { id, file, line, problem, reason: dismissal.reason, at };
 }
 
-async function findRenames(context: Context, ledger: Ledger): Promise<Map<string, string | undefined>> {
-  const versionOf = context.versions();
-  const renames = new Map<string, string | undefined>();
-  for (const entry of ledger.findings.filter(({ closed }) => !closed)) {
-    for (const anchor of entry.anchors) {
-      if (anchor.version === ABSENT.version || renames.has(anchor.path) || versionOf(anchor.path) !== ABSENT.version)
-        continue;
-      renames.set(anchor.path, await findMoved(context, anchor, entry.at));
-    }
-  }
-  return renames;
-}
-
-/** Looks among the files that have been touched since the finding was made. */
-async function findMoved(context: Context, { path, version }: Anchor, madeAt: number): Promise<string | undefined> {
-  const failed = context.snapshots.load(version)?.text ?? "";
-  const since = Date.now() - (context.clock.now() - madeAt) - FILE_CLOCK_LAG_MS;
-  const candidates = (await listFiles(locate(dirname(path))?.root ?? context.root))
-    .map((other) => ({ other, touchedAt: touchedAt(other, path) }))
-    .filter(({ touchedAt }) => touchedAt >= since)
-    .sort((a, b) => b.touchedAt - a.touchedAt)
-    .slice(0, MAX_RENAME_CANDIDATES);
-
-  let best = { path: undefined as string | undefined, score: MIN_RENAME_SIMILARITY };
-  for (const { other } of candidates) {
-    const content = readContent(other);
-    if (content.version === version) return other;
-    const score = similarity(failed, maskSecrets(content.text));
-    if (score > best.score) best = { path: other, score };
-  }
-  return best.path;
-}
-
-/** Moving a folder leaves the times of its files alone, so for a file of the same name its new folders count too. */
-function touchedAt(path: string, oldPath: string): number {
-  const places = [path];
-  if (basename(path) === basename(oldPath)) {
-    for (let folder = dirname(path); !within(folder, oldPath) && folder !== dirname(folder); folder = dirname(folder))
-      places.push(folder);
-  }
-  return Math.max(...places.map((place) => statOf(place)?.ctimeMs ?? 0));
+export function toFinding({ nameOf }: Context, finding: StoredFinding, isOpen: boolean): Finding {
+  const { id, line, problem, fix, severity = "high", answer, at } = finding;
+  const file = finding.file ?? listed(finding.anchors.map(({ path }) => nameOf(path)).sort(), 5);
+  return { id, file, line, problem, fix, severity, status: isOpen ? "open" : "unverified", answer, at };
 }

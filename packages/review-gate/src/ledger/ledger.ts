@@ -1,86 +1,51 @@
-import type { Change } from "../content/change.ts";
-import { ABSENT } from "../content/content.ts";
+// Where a finding stands. Nothing here reads a disk.
+import { ABSENT, type Content, fingerprint } from "@reflexkit/worktree";
+import type { Anchor, Ledger, StoredFinding } from "./state.ts";
 
-/** What reviewers have said about a project's files. Nothing here touches a disk. */
-export interface Ledger {
-  findings: Entry[];
-  /** The oldest first. */
-  reviewed: Reviewed[];
-}
+const MAX_DISMISSED = 500;
 
-export interface Entry {
-  id: string;
-  at: number;
-  session?: string;
-  /** The file at fault, or all the files of the review if the reviewer named none of them. */
-  anchors: Anchor[];
-  /** What the reviewer called the file, if it is no anchor. */
-  file?: string;
-  line?: number;
-  problem: string;
-  fix?: string;
-  /** Closed findings are kept, since they hold again if the same content comes back. */
-  closed?: boolean;
-  /** The versions at which a reviewer was last shown it. */
-  checked?: string;
-}
+/** What each file contains now. */
+export type Files = (path: string) => Omit<Content, "text">;
 
-export interface Anchor {
-  path: string;
-  /** The content that failed. */
-  version: string;
-  /** Where the failed diff began. */
-  from: string;
-  /** Versions without the failed change. */
-  origins: string[];
-}
+export const isCurrent = ({ path, version, fingerprint: exact }: Anchor, files: Files): boolean =>
+  exact ? fingerprint(files(path)) === exact : files(path).version === version;
 
-export interface Reviewed {
-  path: string;
-  version: string;
-  /** The version from which all changes up to this one were reviewed. */
-  base: string;
-  /** `CLEAR` is a file without findings in a review that failed. `PARTIAL` was too large to be sent whole. */
-  outcome: "PASS" | "FAIL" | "UNCERTAIN" | "CLEAR" | "PARTIAL";
-  at: number;
-  session?: string;
-}
-
-export type VersionOf = (path: string) => string;
-export type Standing = "open" | "unverified" | "closed";
-
-/** A verdict belongs to content, so where a finding stands follows from what its files hold now. */
-export function standingOf({ anchors, closed }: Entry, versionOf: VersionOf): Standing {
-  if (anchors.every(({ path, version }) => versionOf(path) === version)) return "open";
-  const isUndone = ({ path, origins }: Anchor) => [ABSENT.version, ...origins].includes(versionOf(path));
+/** A verdict belongs to content, so a finding's state follows from what its files contain now. */
+export function stateOf({ anchors, closed }: StoredFinding, files: Files): "open" | "unverified" | "closed" {
+  if (anchors.every((anchor) => isCurrent(anchor, files))) return "open";
+  const isUndone = ({ path, origins }: Anchor) => [ABSENT.version, ...origins].includes(files(path).version);
   return closed || anchors.every(isUndone) ? "closed" : "unverified";
 }
 
-/** Writes down which findings have been reverted, deleted or brought back. */
-export function observe(ledger: Ledger, versionOf: VersionOf): void {
-  for (const entry of ledger.findings) entry.closed = standingOf(entry, versionOf) === "closed";
+/** Follows renamed files, and notes which findings have been reverted, deleted or brought back. */
+export function refreshed(ledger: Ledger, files: Files, renames: ReadonlyMap<string, string | undefined>): Ledger {
+  const moved = <T extends { path: string }>(place: T): T => ({
+    ...place,
+    path: renames.get(place.path) ?? place.path,
+  });
+  const followed = <T extends StoredFinding>(finding: T): T => ({ ...finding, anchors: finding.anchors.map(moved) });
+  return {
+    findings: ledger.findings
+      .map(followed)
+      .map((finding) => ({ ...finding, closed: stateOf(finding, files) === "closed" })),
+    dismissed: ledger.dismissed.map(followed),
+    reviewed: renames.size > 0 ? ledger.reviewed.map(moved) : ledger.reviewed,
+  };
 }
 
-export function rename(ledger: Ledger, from: string, to: string): void {
-  const places = [...ledger.findings.flatMap(({ anchors }) => anchors), ...ledger.reviewed];
-  for (const place of places) if (place.path === from) place.path = to;
+export function withDismissed(ledger: Ledger, ids: readonly string[], at: number, reason?: string): Ledger {
+  const chosen = ledger.findings.filter(({ id }) => ids.includes(id));
+  return {
+    ...ledger,
+    findings: ledger.findings.filter((finding) => !chosen.includes(finding)),
+    dismissed: [...ledger.dismissed, ...chosen.map((finding) => ({ ...finding, at, reason }))].slice(-MAX_DISMISSED),
+  };
 }
 
-export const isOn = ({ anchors }: Entry, path: string): boolean => anchors.some((anchor) => anchor.path === path);
+export const withAnswer = (ledger: Ledger, ids: readonly string[], answer: string): Ledger => ({
+  ...ledger,
+  findings: ledger.findings.map((finding) => (ids.includes(finding.id) ? { ...finding, answer } : finding)),
+});
 
-export const signatureOf = ({ anchors }: Entry, versionOf: VersionOf): string =>
-  anchors.map(({ path }) => versionOf(path)).join();
-
-/** Another session's review counts only if it began from the same base, since it left out what was not its own. */
-export function reviewOf(
-  { reviewed }: Ledger,
-  { path, base, current }: Change,
-  session?: string,
-): Reviewed | undefined {
-  return reviewed.findLast(
-    (entry) =>
-      entry.version === current.version &&
-      entry.path === path &&
-      (entry.base === base.version || !entry.session || entry.session === session),
-  );
-}
+export const isOn = ({ anchors }: StoredFinding, path: string): boolean =>
+  anchors.some((anchor) => anchor.path === path);

@@ -1,96 +1,109 @@
+// What a review's result does to the findings. Nothing here reads a disk.
 import type { Verdict } from "@reflexkit/verdict-parser";
-import { hash } from "../content/content.ts";
-import {
-  type Anchor,
-  type Entry,
-  isOn,
-  type Ledger,
-  type Reviewed,
-  signatureOf,
-  standingOf,
-  type VersionOf,
-} from "./ledger.ts";
+import { hash } from "@reflexkit/worktree";
+import type { Remark } from "../results.ts";
+import { type Files, isCurrent, isOn, stateOf } from "./ledger.ts";
+import { type Anchor, isSerious, type Ledger, type StoredFinding } from "./state.ts";
 
 const MAX_REVIEWED = 3000;
 const MAX_OPEN = 500;
 const MAX_CLOSED = 50;
 
-export interface JudgedFile extends Anchor {
-  base: string;
-  /** What is already known to be missing from this file's review. */
-  doubt?: "UNCERTAIN" | "PARTIAL";
-}
-
-export interface Objection {
-  paths: string[];
-  file?: string;
-  line?: number;
-  problem: string;
-  fix?: string;
-}
-
 export interface Judgement {
   at: number;
   session?: string;
+  /** The files were judged whole and as finished work. A background review only warns. */
+  strict: boolean;
   verdict: Verdict;
-  files: JudgedFile[];
+  files: Anchor[];
   /** The findings that the reviewer was shown, and those that it called resolved. */
   shown: string[];
   resolved: string[];
-  objections: Objection[];
+  /** The reasons for a FAIL, each with the changed files that it is about. */
+  findings: (Partial<Remark> & { problem: string; paths: string[] })[];
 }
 
-/** Enters a review's result for the files that still hold what was reviewed. Gives those, and the findings made. */
-export function settle(
-  ledger: Ledger,
-  judgement: Judgement,
-  versionOf: VersionOf,
-): { files: JudgedFile[]; made: Entry[] } {
-  const { at, session, verdict, objections } = judgement;
-  const outdated = new Set(
-    judgement.files.filter(({ path, version }) => versionOf(path) !== version).map(({ path }) => path),
-  );
-  // An objection that may be about an outdated file is dropped, so all of its files need another review.
-  for (const { paths } of objections)
-    if (paths.some((path) => outdated.has(path))) for (const path of paths) outdated.add(path);
-  const files = judgement.files.filter(({ path }) => !outdated.has(path));
-  const made = objections
-    .filter(({ paths }) => paths.every((path) => !outdated.has(path)))
-    .map((objection) => entryFor(objection, judgement));
-  const failed = (path: string) => made.some((entry) => isOn(entry, path));
+export interface Settlement {
+  /** The files that the result counts for. */
+  paths: string[];
+  made: StoredFinding[];
+  /** The ids of dismissed findings that the reviewer reported again. */
+  repeated: string[];
+}
 
-  for (const entry of ledger.findings.filter(({ id }) => judgement.shown.includes(id))) {
-    const covered = files.filter(({ path }) => isOn(entry, path));
-    if (covered.length === 0 || entry.anchors.some(({ path }) => outdated.has(path))) continue;
-    entry.checked = signatureOf(entry, versionOf);
-    const answered = covered.every(({ path, doubt }) => failed(path) || (verdict === "PASS" && doubt !== "PARTIAL"));
-    if (answered && standingOf(entry, versionOf) === "unverified") entry.closed = true;
+/** Enters a review's result for the files that still contain what was reviewed. */
+export function settle(ledger: Ledger, judgement: Judgement, now: Files): [Ledger, Settlement] {
+  const { session, strict, verdict } = judgement;
+  const outdated = outdatedIn(ledger, judgement, now);
+  const files = judgement.files.filter(({ path }) => !outdated.has(path));
+  const reported = judgement.findings
+    .filter(({ paths }) => paths.every((path) => !outdated.has(path)))
+    .map((finding) => toStored(finding, judgement));
+  const dismissalOf = (finding: StoredFinding) => ledger.dismissed.find((other) => isSame(finding, other));
+  const fresh = [...new Map(reported.filter((one) => !dismissalOf(one)).map((one) => [one.id, one])).values()];
+  const hasPassed = verdict !== "UNCERTAIN" && !fresh.some(isSerious);
+
+  /** A reviewer that is shown a finding must repeat it, so it is replaced by whatever is said of its files now. */
+  function fateOf(finding: StoredFinding): "kept" | "closed" | "removed" {
+    if (fresh.some(({ id }) => id === finding.id)) return "removed";
+    if (!judgement.shown.includes(finding.id) || finding.anchors.some(({ path }) => outdated.has(path))) return "kept";
+    const covered = files.filter(({ path }) => isOn(finding, path));
+    const hasFailedAnew = covered.every(({ path }) => fresh.some((other) => isSerious(other) && isOn(other, path)));
+    const isResolved = judgement.resolved.includes(finding.id) && verdict !== "UNCERTAIN" && outdated.size === 0;
+    if (!isResolved && (covered.length === 0 || !(hasPassed || hasFailedAnew))) return "kept";
+    if (stateOf(finding, now) !== "open") return "closed";
+    // Of unchanged content, only a strict review may take a finding back.
+    return strict ? "removed" : "kept";
   }
 
-  // A change elsewhere can mend a file that is itself unchanged, but only if the reviewer says so.
-  const resolved = verdict === "PASS" && outdated.size === 0 ? judgement.resolved : [];
-  const isResolved = (entry: Entry) =>
-    resolved.includes(entry.id) && judgement.shown.includes(entry.id) && !files.some(({ path }) => isOn(entry, path));
-  const kept = ledger.findings.filter((entry) => !isResolved(entry) && made.every(({ id }) => id !== entry.id));
-  const unique = [...new Map(made.map((entry) => [entry.id, entry])).values()];
-  ledger.findings = [
-    ...kept.filter(({ closed }) => closed).slice(-MAX_CLOSED),
-    ...[...kept.filter(({ closed }) => !closed), ...unique].slice(-MAX_OPEN),
-  ];
-
-  const reviewed = files.map(({ path, version, base, doubt }): Reviewed => {
-    const unfailed = doubt ?? (verdict === "FAIL" ? "CLEAR" : verdict);
-    return { path, version, base, at, session, outcome: failed(path) && doubt !== "PARTIAL" ? "FAIL" : unfailed };
+  const kept = ledger.findings.flatMap((finding) => {
+    const fate = fateOf(finding);
+    return fate === "removed" ? [] : fate === "closed" ? { ...finding, closed: true } : finding;
   });
-  ledger.reviewed = [...ledger.reviewed, ...reviewed].slice(-MAX_REVIEWED);
-  return { files, made: unique };
+  // The reviewer may insist in other words, and the agent's answer is still to the same code.
+  const answered = ledger.findings.filter((finding) => finding.answer && stateOf(finding, now) === "open");
+  const made = fresh.map((finding) => ({
+    ...finding,
+    answer: answered.find((other) => finding.anchors.some(({ path }) => isOn(other, path)))?.answer,
+  }));
+  const findings = [
+    ...kept.filter(({ closed }) => closed).slice(-MAX_CLOSED),
+    ...[...kept.filter(({ closed }) => !closed), ...made].slice(-MAX_OPEN),
+  ];
+  const reviewed = files.map(({ path, version, from }) => ({ path, version, base: from, session, strict }));
+  return [
+    { ...ledger, findings, reviewed: [...ledger.reviewed, ...reviewed].slice(-MAX_REVIEWED) },
+    { paths: files.map(({ path }) => path), made, repeated: reported.flatMap((one) => dismissalOf(one)?.id ?? []) },
+  ];
+}
+
+/** The files that have changed since they were sent, or on which a strict review has overtaken a background one. */
+function outdatedIn({ reviewed }: Ledger, { files, findings, strict }: Judgement, now: Files): Set<string> {
+  const judged = new Set(reviewed.filter((review) => review.strict).map(({ path, version }) => version + path));
+  const isOutdated = (file: Anchor) => !isCurrent(file, now) || (!strict && judged.has(file.version + file.path));
+  const outdated = new Set(files.filter(isOutdated).map(({ path }) => path));
+  // A finding that may be about an outdated file is dropped, so all of its files need another review.
+  for (const { paths } of findings)
+    if (paths.some((path) => outdated.has(path))) for (const path of paths) outdated.add(path);
+  return outdated;
 }
 
 /** The same words about the same file get the same id, round after round. */
-function entryFor({ paths, ...words }: Objection, { at, session, files }: Judgement): Entry {
-  const anchors = files
-    .filter(({ path }) => paths.includes(path))
-    .map(({ path, version, from, origins }) => ({ path, version, from, origins }));
+function toStored(
+  { paths, ...words }: Judgement["findings"][number],
+  { at, session, files }: Judgement,
+): StoredFinding {
+  const anchors = files.filter(({ path }) => paths.includes(path));
   // The letter keeps a command line from reading the id as a number.
   return { id: `f${hash(JSON.stringify([paths, words.problem])).slice(0, 6)}`, at, session, anchors, ...words };
+}
+
+/** Similar words can describe another fault, so only the same ones count. The reviewer is asked to judge the rest. */
+function isSame(a: StoredFinding, b: StoredFinding): boolean {
+  const words = ({ problem }: StoredFinding) =>
+    problem
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, " ")
+      .trim();
+  return words(a) === words(b) && a.anchors.some(({ path }) => isOn(b, path));
 }

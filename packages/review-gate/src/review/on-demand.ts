@@ -1,27 +1,19 @@
-import { join } from "node:path";
 import { createMemoryStore } from "@reflexkit/session-store";
-import { liveLeases } from "../calls/leases.ts";
-import { type Change, type Survey, screenChanges, withinLimits, withShelved } from "../content/change.ts";
-import { readContent } from "../content/content.ts";
-import { reviewable } from "../content/exclusions.ts";
-import { screenFor } from "../content/withheld.ts";
+import { changesFrom, commitOf, findCheckout, GitError, gitFields, mergeBase, readContent } from "@reflexkit/worktree";
 import type { Context } from "../context.ts";
 import { GateError } from "../errors.ts";
-import { commitOf, mergeBase, pathsBetween } from "../git/git.ts";
-import { locate } from "../git/locate.ts";
-import { statusOf } from "../git/status.ts";
-import { readTree } from "../git/tree.ts";
-import { reconcile, toFinding } from "../ledger/findings.ts";
-import { isOn } from "../ledger/ledger.ts";
+import { findingStates } from "../ledger/findings.ts";
+import { ledgerIn } from "../ledger/state.ts";
+import { Redactor } from "../redaction/redactor.ts";
+import { learnWithheld } from "../redaction/withheld.ts";
 import type { ReviewReport } from "../results.ts";
-import { projectState } from "../state.ts";
+import { selectChanges } from "../selection/select.ts";
 import { shorten } from "../text.ts";
 import { reportWording } from "../wording.ts";
-import { batchesOf } from "./batches.ts";
-import { coverageOf } from "./coverage.ts";
-import { planReview } from "./plan.ts";
-import { type Job, runReview } from "./run.ts";
-import { endRun, newRun } from "./running.ts";
+import { accountOf } from "./account.ts";
+import { judge } from "./judge.ts";
+import { MAX_CALLS } from "./parts.ts";
+import type { Job } from "./run.ts";
 
 export interface ReviewOptions extends Pick<Job, "signal" | "onProgress"> {
   /** Reviews all that was done since the branching from this ref. By default, only what is uncommitted. */
@@ -33,60 +25,51 @@ export interface ReviewOptions extends Pick<Job, "signal" | "onProgress"> {
 }
 
 const USUAL_BASES = ["origin/HEAD", "main", "master", "HEAD"];
+const MAX_COMMITS = 50;
 
 export async function reviewOnDemand(project: Context, options: ReviewOptions = {}): Promise<ReviewReport> {
-  const { request, signal, onProgress } = options;
-  const raw = await changesOf(project, options);
-  const screen = await screenFor(project, [project.root]);
-  const { changes, gaps } = await screenChanges(screen, raw.changes);
-  const isElsewhere =
-    options.branch && changes.some(({ path, current }) => readContent(path).version !== current.version);
-  const context = isElsewhere ? detached(project, changes) : project;
+  const { branch, request, signal, onProgress } = options;
+  const { found, commits, tip } = await changesOf(project.root, options).catch((error) => {
+    throw error instanceof GitError ? new GateError(error.message) : error;
+  });
+  const redactor = await Redactor.open(project);
+  await learnWithheld(redactor, [project.root, ...found.map(({ root }) => root)]);
+  const { changes, omissions } = await selectChanges(project, redactor, found);
+  const isElsewhere = changes.some(({ path, after }) => branch && readContent(path).version !== after.version);
+  const context = isElsewhere ? await withOwnLedger(project) : project;
 
-  const standings = await reconcile(context);
-  const items = planReview(context, changes, standings, true);
-  const batches = batchesOf(context, screen, items);
-  const requests = request ? [shorten(screen.text(request), 4000)] : [];
-  const run = newRun(context, batches);
-  await context.running.update(({ runs }) => ({ runs: [...liveLeases(context, runs), run] }));
-  const job = { items, batches, screen, standings, requests, signal, onProgress };
-  const { results, failure } = await runReview(context, { ...job, priority: "demand" }).finally(() =>
-    endRun(context, run),
-  );
-
-  const after = await reconcile(context);
-  const coverage = coverageOf(context, { changes, gaps: [...raw.gaps, ...gaps] }, after, failure);
-  const findings = after.live
-    .filter((entry) => changes.some(({ path }) => isOn(entry, path)))
-    .map((entry) => toFinding(context, entry, after.open.includes(entry)));
-  const report = { ...coverage, findings, failure };
-  return { ...report, ...reportWording(report, results.map(({ opinion }) => opinion).join("\n")) };
-}
-
-/** Findings on a branch that is not checked out are about no file on disk, so they get a ledger of their own. */
-function detached(context: Context, changes: Change[]): Context {
-  const { ledger } = projectState(createMemoryStore(), context.root);
-  return withShelved({ ...context, ledger }, changes);
-}
-
-async function changesOf(context: Context, { base, branch }: ReviewOptions): Promise<Survey> {
-  const { root } = context;
-  if (!locate(root)) throw new GateError(`${root} is in no git repository, so there is nothing to compare it with.`);
-  const status = await statusOf(root);
-  const tip = branch === undefined ? status.head : await resolved(root, branch);
-  const from = await startOf(root, tip, base === undefined && branch !== undefined ? USUAL_BASES : [base ?? "HEAD"]);
-
-  const committed = from && tip ? await pathsBetween(root, from, tip) : [];
-  const all = await reviewable(context, root, [...new Set([...committed, ...(branch ? [] : status.dirty)])], true);
-  const { names, gaps } = withinLimits(root, all);
-  const [before, after] = await Promise.all([readTree(root, from, names), readTree(root, branch && tip, names)]);
-  return {
-    changes: names.map((name) => {
-      const path = join(root, name);
-      return { path, base: before(name), current: branch ? after(name) : readContent(path), shelved: Boolean(branch) };
-    }),
-    gaps,
+  const job = {
+    ...{ stage: "demand" as const, redactor, changes, commits, signal, onProgress },
+    commit: branch && tip,
+    requests: request ? [shorten(redactor.mask(request), 4000)] : [],
+    states: await findingStates(context, changes),
   };
+  const review = await judge(context, job, { calls: MAX_CALLS });
+  const paths = changes.map(({ path }) => path);
+  const account = accountOf(context, review, omissions, await findingStates(context, changes), paths);
+  const { files, findings, summary, remarks, notCovered, failure } = account;
+  return { files, findings, summary, remarks, notCovered, failure, ...reportWording(account) };
+}
+
+/** Findings on a branch that is not checked out are about no file on disk, so they stay out of the project's ledger. */
+async function withOwnLedger(context: Context): Promise<Context> {
+  const { dismissed } = await ledgerIn(context.shared).get();
+  const shared = { ...context.shared, value: createMemoryStore().project(context.root).value };
+  await ledgerIn(shared).update((ledger) => ({ ...ledger, dismissed }));
+  return { ...context, shared };
+}
+
+async function changesOf(root: string, { base, branch }: ReviewOptions) {
+  if (!findCheckout(root))
+    throw new GateError(`${root} is in no git repository, so there is nothing to compare it with.`);
+  const tip = branch === undefined ? await commitOf(root, "HEAD") : await resolved(root, branch);
+  const from = await startOf(root, tip, base === undefined && branch !== undefined ? USUAL_BASES : [base ?? "HEAD"]);
+  const log = ["log", "-z", "--reverse", "--no-merges", `--max-count=${MAX_COMMITS}`, "--format=%B"];
+  const [found, commits] = await Promise.all([
+    changesFrom(root, from, branch && tip),
+    from === tip ? [] : gitFields(root, [...log, `${from}..${tip}`, "--"]),
+  ]);
+  return { found, tip, commits: commits.map((message) => message.trim()) };
 }
 
 /** Where `tip` left the first of these refs that exists. */

@@ -1,102 +1,141 @@
-import { abortFailure } from "../calls/call.ts";
-import { pollPause, withDeadline } from "../calls/leases.ts";
-import { withShelved } from "../content/change.ts";
+import { snapshotAt } from "@reflexkit/worktree";
+import { withDeadline } from "../calls/leases.ts";
 import type { SessionContext } from "../context.ts";
-import { reconcile, toFinding } from "../ledger/findings.ts";
-import { type Entry, isOn } from "../ledger/ledger.ts";
-import { confirmDelivery, undelivered } from "../outbox.ts";
+import { findingStates } from "../ledger/findings.ts";
+import { isOn, withAnswer } from "../ledger/ledger.ts";
+import { isSerious, ledgerIn, type StoredFinding } from "../ledger/state.ts";
+import { outboxIn, takeNotices } from "../outbox.ts";
+import { pruneCopies } from "../redaction/copies.ts";
 import type { StopOutcome } from "../results.ts";
-import { mutate, type Turn } from "../state.ts";
-import { cancelWaitingReviews, endTurn } from "../turn/end.ts";
-import { holdText, stopLine } from "../wording.ts";
-import { coverageOf } from "./coverage.ts";
-import { liveRuns } from "./running.ts";
-import { reviewTurn, type TurnReview } from "./turn-review.ts";
+import { oneLine } from "../text.ts";
+import { updateBacklog } from "../turn/carry.ts";
+import { noteEnd } from "../turn/interrupt.ts";
+import { cancelBackgroundReviews, turnIn } from "../turn/state.ts";
+import { backdated, collected, isAnswering, stopped, stopping, type Turn, told } from "../turn/turn.ts";
+import { type Work, workOf } from "../turn/work.ts";
+import { blockText, reviewNotice, stopLine } from "../wording.ts";
+import { accountOf } from "./account.ts";
+import { checksAmong } from "./checks.ts";
+import { type Judged, judge, NOTHING_JUDGED } from "./judge.ts";
+import { keyOf } from "./parts.ts";
 
-const MAX_RELEASED = 500;
+const MAX_ANSWER_CHARS = 3000;
 
 export interface StopOptions {
+  /** The agent's final message. After a blocked stop with nothing changed, it is the answer to the findings. */
+  lastMessage?: string;
   /** False if no hook has continued this turn. A stop after a finished turn then belongs to one whose start was missed. */
   continued?: boolean;
   /** A subagent is still at work, so the turn stays open for what it changes. */
   working?: boolean;
-  /** Waits for `noteEdit` calls still on their way. It is called only when git cannot show what the turn changed. */
+  /** The rounds of `maxRounds` that other hooks have used since the last prompt of a person. */
+  otherRounds?: number;
+  /** Waits for `noteEdit` calls still on their way. It is called only when the disk cannot show what the turn changed. */
   awaitEdits?: () => Promise<void>;
+  /** When the turn began. It is called only if the gate has no record of that. */
+  startedAt?: () => Promise<number | undefined>;
   signal?: AbortSignal;
 }
 
 export async function stop(context: SessionContext, options: StopOptions = {}): Promise<StopOutcome> {
-  const { continued = true, working = false, awaitEdits, signal } = options;
-  const { maxRounds, stopWaitSeconds } = context.settings;
-  // First, so that state which cannot be written fails at once: no edit could be noted in it.
-  await cancelWaitingReviews(context);
-  const hasBaseline = await mutate(context.turn, (turn) => {
-    const missedStart = turn.ended && !continued && !turn.queued;
-    if (missedStart) Object.assign(turn, { baselines: [], carried: [], edits: turn.leftover });
-    return turn.baselines.some(({ root }) => root === context.root);
+  const { own, settings, clock, nameOf } = context;
+  const { working = false, otherRounds = 0 } = options;
+  const { turn, work } = await collect(context, options);
+  const { changes, collectedAt, carried } = work;
+  const change = keyOf(changes);
+  const answer = isAnswering(turn, change) ? options.lastMessage?.trim() : undefined;
+  const review = await reviewWork(context, turn, work, { ...options, answer });
+  const settled = [...carried, ...review.judged].map(({ path }) => path);
+  await updateBacklog(context, review.pending, settled);
+  await pruneCopies(context);
+
+  const states = await findingStates(context, changes);
+  const paths = [...changes, ...turn.changed].map(({ path }) => path);
+  const account = accountOf(context, review, work.omissions, states, paths);
+  const changed = changes.map((file) => ({
+    path: file.path,
+    version: file.after.version,
+    judged: review.judged.includes(file),
+  }));
+  const hasBlockingFinding = blocking(states.open, turn, work).length > 0;
+  const maxRounds = settings.maxRounds - otherRounds;
+  const event = { now: clock.now(), change, hasBlockingFinding, hasAnswered: Boolean(answer), working, maxRounds };
+
+  const { next, round, line } = await turnIn(own).transact((latest) => {
+    const next = stopped(collected(latest, { collectedAt, carried, changed, calls: review.calls }), event);
+    const round = next.rounds > latest.rounds ? ([next.rounds + otherRounds, settings.maxRounds] as const) : undefined;
+    const line = stopLine(account, round, context.dismissCommand);
+    return [
+      told(next, line),
+      { next, round, line: line === latest.told && review.results.length === 0 ? undefined : line },
+    ];
   });
-  if (!hasBaseline && awaitEdits) {
-    await awaitEdits();
-    await cancelWaitingReviews(context);
-  }
-  const review = await withDeadline(stopWaitSeconds, signal, (deadline) => finishReviews(context, deadline));
-  await context.snapshots.prune();
+  const { findings, notCovered } = account;
+  const outcome = { findings, notCovered, failure: review.failure ?? work.failure, forUser: line };
 
-  const turn = await context.turn.get();
-  const shelved = withShelved(context, review.changes);
-  const account = await accountOf(shelved, turn, review);
-  const { findings, notCovered, failure } = account;
-  const open = findings.filter(({ status }) => status === "open").map(({ id }) => id);
-  const round = open.length > 0 && turn.rounds < maxRounds ? ([turn.rounds + 1, maxRounds] as const) : undefined;
-  const told = stopLine(account, round, context.dismissCommand);
-  const outcome = { findings, notCovered, failure, forUser: told === turn.told ? undefined : told };
-
+  // This review replaces the warnings of background reviews that the agent has not read yet.
+  const waiting = await takeNotices(own, ({ verdict }) => Boolean(round) || verdict !== undefined);
   if (round) {
-    const activeAt = context.clock.now();
-    await context.turn.update((latest) => ({ ...latest, rounds: round[0], ended: false, told, activeAt }));
-    const notices = await takeNotices(shelved);
-    return { ...outcome, hold: true, forAgent: [holdText(account, round), ...notices].join("\n\n") };
+    const inDoubt = changes.filter((file) => file.inDoubt).map(({ path }) => nameOf(path));
+    const others = waiting.filter(({ verdict }) => !verdict).map(({ text }) => text);
+    return { ...outcome, hold: true, forAgent: [blockText(account, round, inDoubt), ...others].join("\n\n") };
   }
-  await endTurn(context, (latest) => {
-    Object.assign(latest, { told, released: [...new Set([...latest.released, ...open])].slice(-MAX_RELEASED) });
-    return !working;
-  });
+  if (review.results.length > 0) {
+    const notice = reviewNotice(account);
+    await outboxIn(own).set(notice.id, {
+      ...notice,
+      findings: account.verdict === "FAIL" ? findings.map(({ id }) => id) : [],
+    });
+  }
+  if (next.ended) await noteEnd(context);
   return { ...outcome, hold: false };
 }
 
-/** A turn answers for the findings on files that it changed, and for the session's own until their rounds are used up. */
-async function accountOf(context: SessionContext, { released, startedAt, gitFailure }: Turn, review: TurnReview) {
-  const standings = await reconcile(context);
-  const isOpen = (entry: Entry) => standings.open.includes(entry);
-  const isOurs = (entry: Entry) =>
-    review.changes.some(({ path }) => isOn(entry, path)) ||
-    (entry.session === context.session && (isOpen(entry) || entry.at >= startedAt) && !released.includes(entry.id));
-  const message = `Only tool edits are reviewed, since ${gitFailure}`;
-  const blindness = gitFailure ? { kind: "git", message, remedy: "Make `git status` work here." } : undefined;
-  return {
-    ...coverageOf(context, review, standings, review.failure),
-    findings: standings.live.filter(isOurs).map((entry) => toFinding(context, entry, isOpen(entry))),
-    failure: review.failure ?? blindness,
+async function collect(context: SessionContext, { continued = true, awaitEdits, startedAt }: StopOptions) {
+  const turns = turnIn(context.own);
+  // First, so that state which cannot be written fails at once: no edit could be noted in it.
+  await cancelBackgroundReviews(context.own);
+  let turn = await turns.update((current) => (current.startedAt ? stopping(current, continued) : current));
+  let work = turn.startedAt ? await workOf(context, turn) : undefined;
+  if (work && !(work.isPartial && awaitEdits)) return { turn, work };
+
+  await awaitEdits?.();
+  await cancelBackgroundReviews(context.own);
+  const at = turn.startedAt ? undefined : await startedAt?.();
+  if (at) turn = await turns.update((current) => backdated(current, snapshotAt(context.root, at)));
+  work = await workOf(context, turn);
+  return { turn, work };
+}
+
+/** A turn answers for the open findings on the files that its agent has changed. */
+function blocking(open: StoredFinding[], turn: Turn, { changes }: Work): StoredFinding[] {
+  const inherited = new Set(changes.flatMap((change) => (change.inherited ? change.path : [])));
+  const paths = [...changes, ...turn.changed].map(({ path }) => path).filter((path) => !inherited.has(path));
+  return open.filter((finding) => isSerious(finding) && paths.some((path) => isOn(finding, path)));
+}
+
+async function reviewWork(
+  context: SessionContext,
+  turn: Turn,
+  work: Work,
+  { answer, lastMessage, signal }: StopOptions & { answer?: string },
+): Promise<Judged> {
+  const { changes, redactor } = work;
+  if (!redactor) return NOTHING_JUDGED;
+  const answered = answer ? blocking((await findingStates(context, changes)).open, turn, work) : [];
+  const words = oneLine(redactor.mask(answer ?? ""), MAX_ANSWER_CHARS);
+  const ids = answered.map(({ id }) => id);
+  await ledgerIn(context.shared).update((ledger) => withAnswer(ledger, ids, words));
+
+  const job = {
+    ...{ stage: "stop" as const, redactor, changes, requests: turn.requests },
+    // An answer goes with the findings, and need not be sent twice.
+    lastMessage: answer ? undefined : lastMessage,
+    checks: checksAmong(work.commands, changes),
+    states: await findingStates(context, changes),
   };
-}
-
-/** Confirms all that is undelivered. A FAIL's text is not needed, since the hold lists its findings. */
-async function takeNotices(context: SessionContext): Promise<string[]> {
-  const notices = await undelivered(context);
-  const ids = notices.map(({ id }) => id);
-  const taken = await confirmDelivery(context, ids);
-  return notices.filter(({ id, verdict }) => taken.includes(id) && verdict !== "FAIL").map(({ text }) => text);
-}
-
-/** Reviews what nobody has in hand and waits for the rest. If another process dies or fails, its files are taken over. */
-async function finishReviews(context: SessionContext, signal: AbortSignal): Promise<TurnReview> {
-  for (;;) {
-    const review = await reviewTurn(context, "stop", signal);
-    const isRunning = async () =>
-      (await liveRuns(context)).some((run) => review.awaited.some(({ id }) => id === run.id));
-    if (review.awaited.length === 0) return review;
-    while (!signal.aborted && (await isRunning())) await pollPause();
-    if (signal.aborted) return { ...review, failure: abortFailure(signal) };
-    if (review.failure) return review;
-  }
+  const limits = { calls: context.settings.turnCalls - turn.calls, answered };
+  return withDeadline(context.settings.stopWaitSeconds, signal, (limit) =>
+    judge(context, { ...job, signal: limit }, limits),
+  );
 }

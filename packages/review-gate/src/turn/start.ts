@@ -1,20 +1,14 @@
 import { resolve } from "node:path";
-import { topmostFiles } from "../content/listing.ts";
-import { Screen } from "../content/screen.ts";
-import { glanceAt } from "../content/withheld.ts";
+import { findCheckout, realPath } from "@reflexkit/worktree";
 import type { SessionContext } from "../context.ts";
-import { GateError } from "../errors.ts";
-import { type Checkout, locate } from "../git/locate.ts";
-import { realPath, within } from "../paths.ts";
-import { maskSecrets } from "../privacy/mask.ts";
-import { type Baseline, mutate, type Turn } from "../state.ts";
+import { Redactor } from "../redaction/redactor.ts";
 import { shorten } from "../text.ts";
-import { MAX_WALKED_AT_START, takeBaseline } from "./baseline.ts";
+import { hasLateWork } from "./doings.ts";
+import { snapshotWithCopies } from "./snapshot.ts";
+import { sessionsIn, turnIn } from "./state.ts";
+import { isOver, joined, lateWork, started, type Turn } from "./turn.ts";
 
-/** A turn that has been silent this long died with its host, and the user has had the files since. */
-const ABANDONED_AFTER_MS = 6 * 3_600_000;
 const MAX_REQUEST_CHARS = 4000;
-const MAX_EARLIER_REQUEST_CHARS = 600;
 
 export interface TurnStart {
   prompt?: string;
@@ -24,65 +18,40 @@ export interface TurnStart {
   cwd?: string;
 }
 
-/** Begins a turn, or joins the one that has not ended, so that a queued prompt loses nothing. */
+/** Begins a turn, or joins the one that has not ended. */
 export async function startTurn(context: SessionContext, start: TurnStart): Promise<void> {
   const { prompt, byPerson, cwd } = start;
-  const isPrompt = byPerson || prompt !== undefined;
-  const now = context.clock.now();
-  const isOver = (turn: Turn) => turn.ended || now - turn.activeAt > ABANDONED_AFTER_MS;
-  const previous = await context.turn.get();
-  const known = isOver(previous) ? [] : previous.baselines.map(({ root }) => root);
+  const turns = turnIn(context.own);
+  const previous = await turns.get();
+  const begins = isOver(previous, context.clock.now());
+  // The secrets are looked up while git runs.
+  const opening = Redactor.open(context);
+  const [redactor, home] = await Promise.all([
+    opening,
+    begins ? snapshotWithCopies(context, context.root, opening) : undefined,
+  ]);
 
-  const noting = baselinesOf(
-    context,
-    checkoutsAt(context, cwd).filter(({ root }) => !known.includes(root)),
-  );
-  // Masking warms up while git runs.
-  const request = byPerson && prompt ? shorten(maskSecrets(prompt), MAX_REQUEST_CHARS) : undefined;
-  const { baselines, gitFailure } = await noting;
-  if (!locate(context.root))
-    await glanceAt(await Screen.open(context), topmostFiles(context.root, MAX_WALKED_AT_START));
+  const here = cwd === undefined ? undefined : findCheckout(realPath(resolve(cwd)))?.root;
+  const noted = [context.root, ...((home ?? previous).snapshot?.trees.map(({ root }) => root) ?? [])];
+  const isElsewhere = here !== undefined && context.contains(here) && !noted.includes(here);
+  const more = isElsewhere ? (await snapshotWithCopies(context, here, opening)).snapshot.trees : [];
+  // After the new snapshot, so that no moment falls between the two.
+  if (begins && (await hasLateWork(context, previous)))
+    await (await import("./interrupt.ts")).setAside(context, lateWork(previous));
 
-  const roots = await mutate(context.turn, (turn) => {
-    // It has ended since it was read, so the baselines that were left out are needed after all.
-    if (isOver(turn) && !isOver(previous)) return undefined;
-    turn.queued = !isOver(turn) && (turn.queued || isPrompt);
-    if (isPrompt) turn.promptedAt = context.clock.now();
-    if (isOver(turn)) {
-      const carried = turn.ended ? turn.leftover : turn.edits;
-      Object.assign(turn, { startedAt: now, ended: false, baselines: [], edits: [], carried, leftover: [] });
-    }
-    turn.baselines.push(...baselines.filter(({ root }) => turn.baselines.every((other) => other.root !== root)));
-    Object.assign(turn, { activeAt: now, gitFailure }, byPerson && { rounds: 0, diagnoses: 0, told: undefined });
-    // "Yes, do that" means little without what came before.
-    const earlier = turn.requests.slice(-2).map((text) => shorten(text, MAX_EARLIER_REQUEST_CHARS));
-    if (request) turn.requests = [...earlier, request];
-    return turn.baselines.map(({ root }) => root);
+  const request = byPerson && prompt ? shorten(redactor.mask(prompt), MAX_REQUEST_CHARS) : undefined;
+  const event = { now: context.clock.now(), isPrompt: byPerson || prompt !== undefined, byPerson, request };
+  const turn = await turns.transact((current): [Turn, Turn | undefined] => {
+    const hasEnded = isOver(current, event.now);
+    // It has ended since it was read, so the snapshot that was left out is needed after all.
+    if (hasEnded && !home) return [current, undefined];
+    const next =
+      hasEnded && home
+        ? started(current, event, { ...home, snapshot: { ...home.snapshot, trees: [...home.snapshot.trees, ...more] } })
+        : joined(current, event, more);
+    return [next, next];
   });
-  await (roots ? context.sessions.set(context.session, { roots }) : startTurn(context, start));
-}
-
-async function baselinesOf(
-  context: SessionContext,
-  checkouts: Checkout[],
-): Promise<Pick<Turn, "baselines" | "gitFailure">> {
-  const baselines: Baseline[] = [];
-  let gitFailure: string | undefined;
-  for (const checkout of checkouts) {
-    try {
-      baselines.push(await takeBaseline(context, checkout));
-    } catch (error) {
-      if (!(error instanceof GateError)) throw error;
-      gitFailure = error.message;
-    }
-  }
-  return { baselines, gitFailure };
-}
-
-/** The project's checkout, and the one at `cwd` if it is a worktree of the same repository or lies inside. */
-function checkoutsAt({ root }: SessionContext, cwd: string | undefined): Checkout[] {
-  const home = locate(root);
-  const here = cwd === undefined ? undefined : locate(realPath(resolve(cwd)));
-  const related = here && here.root !== home?.root && (here.main === home?.main || within(root, here.root));
-  return [...(home ? [home] : []), ...(related ? [here] : [])];
+  if (!turn) return startTurn(context, start);
+  const roots = [context.root, ...(turn.snapshot?.trees.map(({ root }) => root) ?? [])];
+  await sessionsIn(context.shared).set(context.session, { roots: [...new Set(roots)] });
 }

@@ -72,7 +72,9 @@ test("a review that is killed holds neither a later stop nor a slot", async () =
   await p.start();
   await p.edit("a.ts", "bad\n");
   const script = fileURLToPath(new URL("../support/hanging-review.ts", import.meta.url));
-  const child = spawn(process.execPath, [script, p.root, p.state], { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(process.execPath, ["--conditions=@reflexkit/source", script, p.root, p.state], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   onTestFinished(() => child.kill("SIGKILL"));
   await once(child.stdout, "data");
   expect((await p.gate().status()).running).toBe(1);

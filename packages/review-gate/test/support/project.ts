@@ -45,8 +45,11 @@ export function heldReply() {
   return { reply, asked: asked.promise, give: answer.resolve };
 }
 
-/** A real repository with these files committed, a real store, and a reviewer that plays `replies` and then passes. */
-export function project(files = { "a.ts": "one\n" }, { git = true, ...options } = {}) {
+/**
+ * A real repository with these files committed, a real store, and a reviewer that plays `replies` and then passes.
+ * With `watched`, the gate is told when the agents' calls ran: those of `call` and `edit`.
+ */
+export function project(files = { "a.ts": "one\n" }, { git = true, watched = false, ...options } = {}) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "gate ")));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   const root = join(home, "app 'é'");
@@ -67,6 +70,22 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
     return typeof reply === "string" ? { ok: true, text: reply, usage: { inputTokens: 100, outputTokens: 7 } } : reply;
   }
 
+  const calls = [];
+  const activityOf = async (id, since) => calls.filter(({ session, end = since }) => session === id && end >= since);
+  const tick = () => awaitFileClock(join(home, "clock"));
+  /** Begins one of an agent's calls, and gives the function that ends it. */
+  function begin(session = "one", more = {}) {
+    tick();
+    const call = { session, id: `call ${calls.length}`, start: Date.now(), anywhere: true, paths: [], ...more };
+    calls.push(call);
+    tick();
+    return () => {
+      call.end = Date.now() + 1;
+      tick();
+      return call.id;
+    };
+  }
+
   // A new gate for each call, as each hook is a new process.
   const gate = (more = {}) => {
     const store = openStore({ root: state });
@@ -76,6 +95,7 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
       snapshots: join(state, "snapshots"),
       reviewer,
       clock,
+      activityOf: watched ? activityOf : undefined,
       ...options,
       ...more,
     });
@@ -95,10 +115,16 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
   if (git && Object.keys(files).length > 0) commit();
 
   return {
-    ...{ home, root, state, prompts, replies, time, gate, session, path, write, sh, commit },
+    ...{ home, root, state, prompts, replies, time, gate, session, path, write, sh, commit, begin },
+    /** A shell command of the agent's, as opposed to `sh`. */
+    call(script, id?) {
+      const end = begin(id);
+      sh(script);
+      end();
+    },
     async start(id, prompt = "Do the work.") {
       await session(id).startTurn({ prompt, byPerson: true });
-      awaitFileClock(join(home, "clock"));
+      tick();
     },
     stop: (id) => session(id).stop(),
     background: (id) => session(id).reviewWhenQuiet(),
@@ -108,20 +134,21 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
       try {
         before = readFileSync(path(name), "utf8");
       } catch {}
+      const end = watched && begin(id, { anywhere: false, paths: [path(name)] });
       write(name, text);
-      await session(id).noteEdit({ path: path(name), before });
+      await session(id).noteEdit({ path: path(name), before, id: end ? end() : undefined });
     },
     findings: async () => (await gate().findings()).map(({ file, status }) => `${file} ${status}`),
     /** The added and removed lines of all prompts so far, by file. */
-    sent() {
+    sent(some = prompts) {
       const sent = {};
       let [from, to] = [];
-      for (const line of prompts.join("\n").split("\n")) {
+      for (const line of some.join("\n").split("\n")) {
         if (line.startsWith("--- ")) from = line.slice(6);
         else if (line.startsWith("+++ ")) to = line === "+++ /dev/null" ? from : line.slice(6);
-        else if (/^[+-]/.test(line)) {
+        else if (/^ *\d* [+-]/.test(line)) {
           sent[to] ??= [];
-          sent[to].push(line);
+          sent[to].push(line.replace(/^ *\d* /, ""));
         }
       }
       return sent;
@@ -131,7 +158,7 @@ export function project(files = { "a.ts": "one\n" }, { git = true, ...options } 
 
 /** File times lag the clock by up to a tick, and a test, unlike an agent, can write within one. */
 function awaitFileClock(probe) {
-  const now = Date.now() + 1;
+  const now = Date.now() + 5;
   do writeFileSync(probe, "tick");
   while (statSync(probe).ctimeMs < now);
 }

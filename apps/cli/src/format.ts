@@ -28,10 +28,11 @@ export const decisionRow = ({ at, outcome, call, rules }: LoggedDecision, { poli
 ];
 
 export const findingLines = (findings: Finding[]): Line[] =>
-  findings.flatMap(({ id, status, file, line, problem, fix }) => [
-    ["  ", bold(id), "  ", word(status), `  ${file}${line ? `:${line}` : ""}`],
+  findings.flatMap(({ id, status, file, line, problem, fix, severity, answer }) => [
+    ["  ", bold(id), "  ", word(status), `  ${file}${line ? `:${line}` : ""}`, dim(`  ${severity}`)],
     `    ${oneLine(problem, 1000)}`,
     ...(fix ? [["    ", dim("Fix: "), oneLine(fix, 1000)]] : []),
+    ...(answer ? [["    ", dim("Claude's answer: "), oneLine(answer, 1000)]] : []),
   ]);
 
 export const problemLines = (problems: readonly Problem[], { policy }: Project): Line[] =>

@@ -1,4 +1,5 @@
 import { addContext, ask, createHooks, deny, type HookContext, type Hooks } from "@reflexkit/hook-sdk";
+import { mayHaveEdited } from "./activity/record.ts";
 import { afterCall } from "./after-call.ts";
 import { beforeCall } from "./before-call.ts";
 import { type Call, type FinishedCall, RUNS_PROGRAM } from "./call.ts";
@@ -15,7 +16,12 @@ export function guardCalls(options: GuardOptions = {}): Hooks {
     const project = await openProject(options, context);
     if (context.inProcess) latest.set(context.files, { folder: context.projectDir, project });
     const run = createRun(options, project, call.session_id, context);
-    return { ...(await beforeCall(run, call)), lines: run.lines() };
+    const takesMessages = call.hook_event_name === "PreToolUse" && !call.agent_id && mayHaveEdited(run);
+    const [judged, messages = []] = await Promise.all([
+      beforeCall(run, call),
+      takesMessages ? options.messages?.(project, run.sessionId).catch(() => []) : [],
+    ]);
+    return { ...judged, advice: [...judged.advice, ...messages], lines: run.lines() };
   }
 
   async function after(call: FinishedCall, context: HookContext) {

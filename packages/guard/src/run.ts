@@ -13,6 +13,8 @@ export interface GuardOptions {
   node?: () => Promise<NodeFeatures>;
   /** How often a turn's stop may be blocked in all (by default 3), and how often something else has blocked it. */
   rounds?: (project: Project, sessionId: string) => Promise<{ limit: number; spent: number }>;
+  /** Takes the messages that wait for the agent about files it has edited. They go with its next tool call. */
+  messages?: (project: Project, sessionId: string) => Promise<string[]>;
 }
 
 /** What the features of the guard work with while they handle one event. */

@@ -4,4 +4,4 @@ export { type Saved, saveCopy } from "./copies/save.ts";
 export { listCopies, pruneCopies, type StoredCopy } from "./copies/store.ts";
 export { findLosses } from "./loss/find-losses.ts";
 export type { DroppedRef, GitThreat, Loss, LostFile, PathThreat, Selector, Threat } from "./loss/threat.ts";
-export { lastUnchanged } from "./loss/tracking.ts";
+export { lastUnchanged, type Uncommitted, uncommittedIn } from "./loss/tracking.ts";

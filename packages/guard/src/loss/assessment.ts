@@ -12,10 +12,11 @@ import {
 import { readActivity } from "../activity/log.ts";
 import type { Call } from "../call.ts";
 import { maskedLine } from "../masked-line.ts";
-import { isAgentsAppliedStash, madeByAgent } from "./authorship.ts";
+import { isAgentsAppliedStash, madeByAgent, type Past } from "./authorship.ts";
 import { isRefKept, keptFiles } from "./earlier-steps.ts";
 import { copiesFolder, limitsOf } from "./settings.ts";
 import { gitThreats, knownFolderOf, pathThreats, type Threats } from "./threats.ts";
+import { readTurnStarts } from "./turn-start.ts";
 import type { LossSource } from "./watch.ts";
 import { describeLoss, type Saving, savedLine } from "./wording.ts";
 
@@ -50,9 +51,8 @@ export async function assess(
   const parts = await partsOf(effects, workspace);
   const all = [...parts.values()];
   const files = [...new Map(all.flatMap((part) => part.files.map((file) => [file.path, file]))).values()];
-  const activity = sessionId ? await readActivity(project.store, sessionId).catch(() => undefined) : undefined;
-  const calls = activity?.calls ?? [];
-  const agents = new Set([...(await madeByAgent(files, calls))].map(({ path }) => path));
+  const past = await pastOf(source);
+  const agents = await madeByAgent(files, past);
   const isUsers = ({ path }: LostFile) => !agents.has(path);
 
   const losses = all.flatMap((part) => part.losses);
@@ -76,7 +76,7 @@ export async function assess(
       database: users.some(({ content }) => content === "database"),
       commits:
         users.some(({ state }) => state === "history") ||
-        part.refs.some((ref) => !isAgentsAppliedStash(ref, calls)) ||
+        part.refs.some((ref) => !isAgentsAppliedStash(ref, past.calls)) ||
         isUnknownRef(part),
       "agent-work": lost.length > users.length,
       unsavable: (saving.problem && lost.length > 0) || (part.unknown && part.effect.kind !== "run"),
@@ -103,6 +103,13 @@ export async function assess(
     },
     line: () => savedLine({ files: files.filter(isUsers), refs }, saving, workspace),
   };
+}
+
+/** State that cannot be read makes every file the user's. */
+async function pastOf({ project: { store }, sessionId }: LossSource): Promise<Past> {
+  const read = sessionId && Promise.all([readActivity(store, sessionId), readTurnStarts(store, sessionId)]);
+  const [activity, turns = []] = read ? await read.catch(() => []) : [];
+  return { calls: activity?.calls ?? [], turns };
 }
 
 async function partsOf(effects: readonly Effect[], workspace: Workspace): Promise<Map<number, Part>> {

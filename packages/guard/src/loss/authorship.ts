@@ -1,34 +1,57 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { couldWrite, findCheckout, within } from "@reflexkit/worktree";
 import { type DroppedRef, type LostFile, lastUnchanged } from "@reflexkit/worktree/loss";
 import type { Activity } from "../activity/windows.ts";
+import type { TurnStart } from "./turn-start.ts";
 
-/** The files that contain nothing but what these calls put there. In doubt, a file is the user's. */
-export async function madeByAgent(files: readonly LostFile[], calls: readonly Activity[]): Promise<Set<LostFile>> {
+/** What a session knows of the past. */
+export interface Past {
+  calls: readonly Activity[];
+  turns: readonly TurnStart[];
+}
+
+/** The paths of the files that contain nothing but what the agent put there. In doubt, a file is the user's. */
+export async function madeByAgent(files: readonly LostFile[], { calls, turns }: Past): Promise<Set<string>> {
   // The user goes on working beside a server in the background, and after a call that was never seen to end.
   const windows = calls.map((call) => (call.background || !call.end ? { ...call, anywhere: false } : call));
-  const isAgentsTime = (path: string, time: number) => {
-    // File times have fractions of a millisecond, which the log's times lack.
-    return windows.some((call) => couldWrite(call, path, [Math.floor(time), Math.floor(time)]));
-  };
-  const first = calls[0]?.start ?? Infinity;
-  const recent = files.filter(({ stats }) => stats.ctimeMs >= first);
-  const named = new Set(calls.flatMap(({ paths }) => paths));
-  const unchangedAt = await unchangedTimes(recent.filter(({ path, state }) => state === "changed" && named.has(path)));
+  // File times have fractions of a millisecond, which the log's times lack.
+  const isAgentsTime = (path: string, time: number) =>
+    windows.some((call) => couldWrite(call, path, [Math.floor(time), Math.floor(time)]));
 
-  const isMade = ({ path, stats, state }: LostFile) => {
-    // An archive or `cp -p` gives a new file an old modification time.
-    if (!isAgentsTime(path, Math.max(stats.mtimeMs, stats.birthtimeMs))) return false;
-    // Edits replace a file, so its birth says little. Each one logged how old the content was that it started from.
-    for (const { before } of named.has(path) ? calls.toReversed() : []) {
-      const time = before[path];
+  // An archive or `cp -p` gives a new file an old modification time.
+  const candidates = files.filter(({ path, stats }) => isAgentsTime(path, Math.max(stats.mtimeMs, stats.birthtimeMs)));
+  if (candidates.length === 0) return new Set();
+  const named = new Set(calls.flatMap(({ paths }) => paths));
+  const unchangedAt = await unchangedTimes(
+    candidates.filter(({ path, state }) => state === "changed" && named.has(path)),
+  );
+  const sightings = [...calls.map(sightingOfCall), ...turns.map(sightingOfTurn)].sort((a, b) => b.at - a.at);
+
+  // An edit replaces the file, so its birth says little. Going back, each earlier version must be the agent's too.
+  const isMade = (file: LostFile) => {
+    for (const { timeOf } of sightings) {
+      const time = timeOf(file);
       if (time === undefined) continue;
-      if (time === null || Math.abs(time - (unchangedAt.get(path) ?? 0)) < 1) return true;
-      if (!isAgentsTime(path, time)) return false;
+      if (time === null || Math.abs(time - (unchangedAt.get(file.path) ?? -1)) < 1) return true;
+      if (!isAgentsTime(file.path, time)) return false;
     }
-    return state !== "changed" && isAgentsTime(path, stats.birthtimeMs);
+    return file.state !== "changed" && isAgentsTime(file.path, file.stats.birthtimeMs);
   };
-  return new Set(recent.filter(isMade));
+  return new Set(candidates.filter(isMade).map(({ path }) => path));
+}
+
+/** When a file had last been modified, as seen at one moment. Null means that there was no unsaved work in it. */
+interface Sighting {
+  at: number;
+  timeOf(file: LostFile): number | null | undefined;
+}
+
+const sightingOfCall = ({ start, before }: Activity): Sighting => ({ at: start, timeOf: ({ path }) => before[path] });
+
+function sightingOfTurn({ at, root, files }: TurnStart): Sighting {
+  const times = new Map(files.map(([name, time]) => [join(root, name), time]));
+  const wasUnchanged = ({ path, state }: LostFile) => state === "changed" && findCheckout(dirname(path))?.root === root;
+  return { at, timeOf: (file) => times.get(file.path) ?? (wasUnchanged(file) ? null : undefined) };
 }
 
 /** A `git stash pop` that meets a conflict keeps its entry, which the agent drops once the conflict is resolved. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { buildToolInput, createSandbox, simulate } from "@reflexkit/hook-sdk/testing";
+import { buildInput, buildToolInput, createSandbox, simulate } from "@reflexkit/hook-sdk/testing";
 import { restoreCopy } from "@reflexkit/worktree/loss";
 import { createOpener } from "../../src/index.ts";
 import { lossOf, readCopies } from "../../src/node.ts";
@@ -59,6 +59,8 @@ export function withGuard(sandbox, host = {}) {
       tick();
       return result;
     },
+    prompt: () =>
+      simulate(guard, buildInput("UserPromptSubmit", { prompt: "Go on", cwd: sandbox.cwd }), hostFor(sandbox)),
     copies: async () => readCopies(await open()),
     /** As `reflexkit undo` does with no operand. */
     async undo() {

@@ -297,6 +297,22 @@ describe("what the agent made in this session", () => {
     expect(await outcome("rm -rf old")).toBe("ask files/unsaved-work");
   });
 
+  test("includes what its programs change in files that had no changes at the user's last prompt", async () => {
+    const { agent, prompt, put, rm, outcome } = open();
+    await prompt();
+    await agent("npm run format", () => {
+      rm("notes/plan.md");
+      put("src/util.ts src/index.ts docs/guide.md notes/plan.md");
+    });
+    put("docs/guide.md");
+    await prompt();
+    await agent("npm run format", () => put("src/util.ts docs/guide.md"));
+    expect(await outcome("git restore src/util.ts")).toBe("silent");
+    expect(await outcome("git restore src/index.ts")).toBe("ask git/discard-changes");
+    expect(await outcome("git restore docs")).toBe("ask git/discard-changes");
+    expect(await outcome("rm -rf notes")).toBe("ask files/unsaved-work");
+  });
+
   test("includes a stash entry that it has made and applied again, of which the user is told", async () => {
     const { agent, gits, put, outcome } = open();
     await agent("git stash -u", () => gits("stash -qu"));

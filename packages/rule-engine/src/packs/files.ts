@@ -4,6 +4,8 @@ import type { Pack } from "../rules/rule.ts";
 const spared = { change: ["discard", "prune"] } as const;
 /** The first two rules reject these, so nothing need be looked up. */
 const rejected = { recursive: true, change: "remove", where: ["root", "home", "above", "project"] } as const;
+/** Claude Code has the agent keep these, and its memory, outside the project. */
+const AGENT_NOTES = "$CLAUDE_CONFIG_DIR/{plans,todos,tasks,teams}/*";
 
 export const files: Pack = {
   name: "files",
@@ -66,7 +68,7 @@ export const files: Pack = {
         },
         { loses: ["work", "commits"] },
       ],
-      unless: spared,
+      unless: [spared, { path: AGENT_NOTES }],
       action: "ask",
       message: "This deletes files outside the project. Scratch files belong in a folder made by `mktemp -d`.",
       examples: { match: ["rm -r ~/Documents"], skip: ['rm -rf "$BUILD_DIR"', "rm -rf /tmp/build"] },
@@ -79,8 +81,7 @@ export const files: Pack = {
       unless: [
         spared,
         { recursive: true, change: "remove" },
-        // Claude Code has the agent rewrite its plans and its memory there.
-        { path: "$CLAUDE_CONFIG_DIR/{plans,projects,todos,tasks,agent-memory}" },
+        { path: [AGENT_NOTES, "$CLAUDE_CONFIG_DIR/{projects,agent-memory}"] },
       ],
       action: "ask",
       message: "This deletes or replaces a file outside the project. `echo line >> file` adds to one instead.",

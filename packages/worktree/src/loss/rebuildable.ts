@@ -21,7 +21,7 @@ const CACHE_PATH =
 const MARKERS = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt", "conda-meta"];
 
 /** Names that builds use, and that people use too. */
-const BUILD_FOLDER = /^(?:dist|build|out|target|coverage|obj)$/i;
+const BUILD_FOLDER = /^(?:(?:.+-)?dist|build|out|target|coverage|obj)$/i;
 /** These count as well once git ignores them. */
 const IGNORED_FOLDER =
   /^\.?(?:bin|lib|es|esm|cjs|pkg|gen|_*generated_*|vendor|deps|te?mp|logs?|caches?|debug|release|gradle|(?:dist|build|out|target)[-_.].+)$/i;

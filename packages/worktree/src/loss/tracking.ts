@@ -1,12 +1,14 @@
 import { join, posix } from "node:path";
+import { findCheckout } from "../git/checkout.ts";
 import { gitBytes, gitFields } from "../git/run.ts";
 import { type Status, statusOf } from "../git/status.ts";
-import { statOf, within } from "../paths.ts";
+import { realPath, statOf, within } from "../paths.ts";
 import { hasOutputName } from "./rebuildable.ts";
 import type { FileState } from "./threat.ts";
 
 /** Git compares each file with each pathspec, so past this many it is quicker to ask about their folders. */
 const MAX_PATHSPECS = 16;
+const MAX_UNCOMMITTED = 1000;
 
 /** What git knows about some paths of one checkout. Its functions take absolute paths. */
 export interface Tracking {
@@ -55,6 +57,22 @@ export async function readTracking(root: string, names: readonly string[] = []):
     },
     hasUntracked: (folder) => untracked.has(nameOf(folder)),
   };
+}
+
+/** The changed and untracked files of a checkout, by name, each with its modification time. */
+export interface Uncommitted {
+  root: string;
+  files: [name: string, modifiedAt: number][];
+}
+
+/** Undefined outside git, and where too many files have changed. Untracked files are listed as far as there is room. */
+export async function uncommittedIn(folder: string): Promise<Uncommitted | undefined> {
+  const root = findCheckout(realPath(folder))?.root;
+  if (!root) return undefined;
+  const { changed, status } = await readTracking(root);
+  const names = [...changed, ...status.untracked].slice(0, MAX_UNCOMMITTED);
+  if (changed.length > names.length) return undefined;
+  return { root, files: names.map((name) => [name, statOf(join(root, name))?.mtimeMs ?? 0]) };
 }
 
 /** For each of these files that has nothing staged, the modification time at which git last saw it unchanged. */

@@ -1,4 +1,5 @@
 import type { Effect, RunEffect } from "../effects/effect.ts";
+import { relative } from "../paths/path.ts";
 import { wordGlob } from "../patterns/glob.ts";
 import { isInProject } from "../workspace/places.ts";
 import type { FactReader } from "./facts.ts";
@@ -10,7 +11,7 @@ export function branchTest(written: OneOrMore<string>): Test {
   return ({ effect, folder, file }, { effects, workspace, cwd, facts, budget }) => {
     // A file outside the project goes by the branch that the agent is on.
     const isApart = folder.includes("…") || (file && !isInProject(folder, workspace));
-    const branch = switchedTo(effect, effects) ?? facts.peek("branch", isApart ? cwd : folder);
+    const branch = switchedTo(effect, folder, effects) ?? facts.peek("branch", isApart ? cwd : folder);
     return branch === undefined || branch.includes("…") ? undefined : globs.some((test) => test(branch, budget));
   };
 }
@@ -20,7 +21,7 @@ export async function withPushedBranch(effects: readonly Effect[], facts: FactRe
   if (!effects.some(pushesCurrentBranch)) return effects;
   const spellOut = async (effect: Effect) => {
     if (!pushesCurrentBranch(effect)) return effect;
-    const branch = switchedTo(effect, effects) ?? (await facts.get("branch", effect.cwd));
+    const branch = switchedTo(effect, effect.cwd, effects) ?? (await facts.get("branch", effect.cwd));
     const [push = "", remote = "origin", ...refs] = effect.operands;
     return branch ? { ...effect, operands: [push, remote, branch, ...refs] } : effect;
   };
@@ -34,11 +35,11 @@ function pushesCurrentBranch(effect: Effect): effect is RunEffect {
 }
 
 /** The branch that an earlier command of the same call has checked out, as in `git switch -c fix && git commit`. */
-function switchedTo(effect: Effect | undefined, effects: readonly Effect[]): string | undefined {
+function switchedTo(effect: Effect | undefined, folder: string, effects: readonly Effect[]): string | undefined {
   for (let at = effect ? effects.indexOf(effect) - 1 : -1; at >= 0; at--) {
     const run = effects[at];
     if (!run || !(isGit(run, "switch") || isGit(run, "checkout"))) continue;
-    if (effect?.kind === "run" && effect.cwd !== run.cwd) continue;
+    if (relative(run.cwd, folder, true) === undefined && relative(folder, run.cwd, true) === undefined) continue;
     const words = run.argv.slice(run.argv.indexOf(run.operands[0] ?? "")).flatMap((word) => word.split("="));
     const flag = words.findIndex((word) => CREATES.test(word));
     if (flag > 0) return words[flag + 1];

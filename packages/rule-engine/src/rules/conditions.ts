@@ -213,6 +213,8 @@ const SESSION = {
 function fileFactTest(name: "exists" | "tracked", wanted: boolean): Test {
   return ({ file }, { facts }) => {
     if (!file) return false;
+    // A delete makes no new file.
+    if (name === "exists" && file.kind === "delete") return wanted;
     const fact = file.certainty === "exact" ? facts.peek(name, file.real) : undefined;
     return fact === undefined ? undefined : fact === wanted;
   };

@@ -68,7 +68,9 @@ async function whyDue(call: RequiredCall, requirement: Requirement, subject: Sub
   const name = nameOf(call.conditions);
   const counts = requirement.since ? pathFilter(requirement.since) : (path: string) => isInProject(path, workspace);
   const staleBy = (paths: readonly string[], passed: string) => {
-    const [first, ...more] = call.expires ? paths.filter((path) => counts(path, { ...context, workspace })) : [];
+    const [first, ...more] = call.expires
+      ? [...new Set(paths)].filter((path) => counts(path, { ...context, workspace }))
+      : [];
     const others = more.length > 0 ? ` and ${more.length} more` : "";
     return first && `${name} ${passed} ${relative(workspace.root, first, workspace.caseSensitive) ?? first}${others}`;
   };
@@ -87,8 +89,7 @@ async function whyDue(call: RequiredCall, requirement: Requirement, subject: Sub
 
   const last = await facts.get("lastAttempt", `${call.key} ${workspace.root}`);
   const changes = last?.changedSince && (call.expires ? await last.changedSince() : []);
-  const stale =
-    changes && staleBy([...new Set([...changes, ...changedPaths(effects.slice(0, at))])], "last passed before");
+  const stale = changes && staleBy([...changes, ...changedPaths(effects.slice(0, at))], "last passed before");
   if (changes && !stale) return undefined;
   if (earlier.length > 0 && call.on === "bash") return `This call would go on even if ${name} failed. ${HOW_TO_RUN}`;
   if (last?.outcome === "passed" && stale) return `${stale} changed.`;

@@ -54,16 +54,26 @@ export function removedTest(source: string): Test {
   const pattern = new Regex(source);
   return ({ file }, context) => {
     if (!file || file.kind === "read") return false;
-    const old = replacedText(file, context);
-    return old === undefined ? undefined : surplus(pattern, old, file.content ?? "", firstLine, context.budget);
+    const old = scriptOf(file, context) ?? replacedText(file, context);
+    if (old === undefined) return undefined;
+    const lost = surplus(pattern, old, file.content ?? "", firstLine, context.budget);
+    // What takes its place, as in `cp a b`, may well have the same text.
+    return lost && file.change === "overwrite" && file.content === undefined ? undefined : lost;
   };
 }
 
-function replacedText(file: PathEffect, { facts }: Context): string | undefined {
-  const { change, certainty, real, content } = file;
-  // When the new text is not known, as in `format a.ts > a.ts`, neither is what goes.
-  const isWhole = change === "remove" || (change === "overwrite" && content !== undefined);
-  return file.replaced ?? (isWhole && certainty === "exact" ? facts.peek("text", real) : "");
+function replacedText({ kind, change, certainty, real, replaced }: PathEffect, { facts }: Context): string | undefined {
+  const isWhole = change === "overwrite" || (kind === "delete" && change !== "move");
+  return replaced ?? (isWhole && certainty === "exact" ? facts.peek("text", real) : "");
+}
+
+/** A program that edits in place is told what to take out, as in `sed -i '/it(/d'`. */
+function scriptOf({ change, run, path, content = "", replaced }: PathEffect, { effects }: Context): string | undefined {
+  const editor = effects[run ?? -1];
+  if (change !== "edit" || replaced !== undefined || editor?.kind !== "run") return undefined;
+  const words = editor.argv.slice(1).filter((word) => !path.endsWith(word));
+  const added = content.split(/[…\n]/);
+  return added.reduce((script, text) => script.replace(text, ""), words.join("\n")).replaceAll("\\", "");
 }
 
 type KeyOf = (text: string, start: number, matched: string) => string;

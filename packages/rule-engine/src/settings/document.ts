@@ -62,6 +62,9 @@ function positionsIn(text: string): Document["positionOf"] {
 /** Text copied from a web page brings characters that cannot be told from spaces and quotes by eye. */
 function strayCharacter(text: string, offset: number): readonly [cause: string, remedy: string] {
   const code = text.codePointAt(offset) ?? 0;
+  if (text.startsWith("```", offset)) return ["This is the fence of a Markdown code block.", "Remove both fences."];
+  const word = /^[\w.+-]{1,40}/.exec(text.slice(offset, offset + 40))?.[0];
+  if (word) return [`${word} is not valid JSON.`, "Put keys and texts in double quotes."];
   if (code > 32 && code < 127) return ["This is not valid JSON.", "Put keys and texts in double quotes."];
   const name = `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
   return [`The character ${name} cannot stand here.`, "Use plain spaces and straight double quotes."];

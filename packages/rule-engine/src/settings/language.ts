@@ -16,6 +16,9 @@ const some = <Item extends z.ZodMiniType>(item: Item) =>
   z.array(item).check(z.minLength(1, "Give it an item, or remove it."));
 const text = z.string().check(z.regex(/\S/, "Give it some text."));
 
+/** A stray space would keep a glob from ever matching. */
+const trimmed = text.check(z.trim());
+
 const readableBy = (read: (source: string) => unknown, schema = text) =>
   schema.check(
     z.superRefine((source, context) => {
@@ -32,8 +35,8 @@ const scalar = z.union([readableBy(expandBraces, z.string()), z.number(), z.bool
 const VALUES = {
   boolean: z.boolean(),
   regex: readableBy(parseRegex),
-  globs: some(readableBy(expandBraces)),
-  paths: some(readableBy(pathGlobs)),
+  globs: some(readableBy(expandBraces, trimmed)),
+  paths: some(readableBy(pathGlobs, trimmed)),
   parameters: z.record(
     z.string(),
     z.union([scalar, z.array(scalar)], 'Give a text, a number, true or false. Write a nested key as "outer.inner".'),

@@ -127,6 +127,7 @@ const ROWS = [
   [{ command: "git push", args: "--tags" }, ["git push --tags"], ["git push"]],
   [{ command: "git add", path: "docs/*.md" }, ["cd docs && git add spec.md"], ["git add spec.md"]],
   [{ on: "write", path: "*.lock" }, [write("a.lock"), write("a/b/.c.lock"), write("/opt/a.lock")], [write("a.locks")]],
+  [{ on: "write", path: " docs/*.md " }, [write("docs/a.md")], [write("a.md")]],
   [{ on: "write", path: "app" }, [write("src/app/a.ts")], [write("src/a.ts")]],
   [
     { on: "write", path: "db/migrations/" },

@@ -96,6 +96,7 @@ describe.each([
     [
       "git commit",
       { bash: "git commit", branch: "maintain" },
+      { bash: "cd web && git switch fix && cd .. && git commit", branch: "main" },
       { bash: "git checkout -b fix origin/main && git commit", branch: "main" },
       { bash: "git -c a=b switch --create=fix && git commit", branch: "main" },
     ],
@@ -121,14 +122,23 @@ describe.each([
     ["Add a migration"],
     ["Add a test", { prompt: "A migration", history: { prompt: "One migration" } }],
   ],
-  [{ on: "write", exists: false, path: "*.md" }, ["notes.md"], [{ write: "README.md", old: "" }]],
+  [{ on: "write", exists: false, path: "*.md" }, ["notes.md"], [{ write: "README.md", old: "" }, "rm -f gone.md"]],
   [
     { on: "write", removed: "\\bit\\(" },
     [
       { write: "a", old: "it(a)\nit(b)", content: "it(a)" },
       { delete: "a", old: "it(a)" },
+      { bash: "git rm a", old: "it(a)" },
+      { bash: "cp b a", old: "it(a)" },
+      "sed -i '/it(a)/d' a",
+      "perl -pi -e 's/ it\\(/ xit(/' a",
     ],
-    [{ write: "a", old: "it(a)\nit(b)", content: "it(b)\nit(c)" }, { write: "a", content: "it(a)" }, "echo x >> a"],
+    [
+      { write: "a", old: "it(a)\nit(b)", content: "it(b)\nit(c)" },
+      { write: "a", content: "it(a)" },
+      "echo x >> a",
+      "sed -i 's/it(a/it(b/' a",
+    ],
   ],
   [
     { on: "write", content: "TODO.*" },

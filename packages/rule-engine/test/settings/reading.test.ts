@@ -37,6 +37,8 @@ describe("a file is off", () => {
     ['\uFEFF{ "a" 1 }', 1, 7, "A colon is missing before this."],
     ['{\r\n "pattern": ".*\\.env"\r\n}', 2, 13, "A backslash in this text starts no JSON escape."],
     ["\n{ 'rules': [] }", 2, 3, "This is not valid JSON."],
+    ["```json\n{}\n```", 1, 1, "This is the fence of a Markdown code block."],
+    ['{ "rules": NaN }', 1, 12, "NaN is not valid JSON."],
     ['{ "rules": [', 1, 13, 'A "[" is never closed.'],
     ['{\u00a0"rules": [] }', 1, 2, "The character U+00A0 cannot stand here."],
     ["{}\n{}", 2, 1, "More follows the end of the settings."],

@@ -25,9 +25,8 @@ export const oneOf = (a: Outcome, b: Outcome): Outcome => ({
 /** Follows exit statuses through a script, to tell whose success a later command or the whole call depends on. */
 export class Flow {
   outcome: Outcome = { ok: [] };
-  /** The outcome of the command before the current one, and of each stage if that was a pipeline. */
+  /** The outcome of the command before the current one. */
   last: Outcome = {};
-  stages: readonly Outcome[] | undefined;
   /** The outcome of the latest `$(…)`, which an assignment passes on as its own. */
   substituted: Outcome | undefined;
   /** The options of `set` that are on, by their long names. */
@@ -93,12 +92,21 @@ export class Flow {
 
   /** Follows something whose status nobody waits for. */
   aside<Result>(step: () => Result): Result {
-    const { outcome, stages } = this;
+    const { outcome } = this;
     const result = this.inSubshell(step);
     this.substituted = this.outcome;
     this.outcome = outcome;
-    this.stages = stages;
     return result;
+  }
+
+  /** Follows the command after `&&` or `||`, which runs in only one case. After anything else it always runs. */
+  after(operator: string | undefined, step: () => string): string {
+    if (operator !== "&&" && operator !== "||") return step();
+    const { ok, failed } = this.outcome;
+    this.outcome = operator === "&&" ? { ok } : { failed };
+    const output = step();
+    this.outcome = oneOf(this.outcome, operator === "&&" ? { failed } : { ok });
+    return output;
   }
 
   /** Follows alternatives, of which one happens. */

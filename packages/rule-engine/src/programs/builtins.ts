@@ -90,7 +90,10 @@ export const BUILTINS: Programs = {
       return undefined;
     },
   },
-  "exit return continue break": { forwardsStatus: true, act: leave },
+  "exit return continue break": {
+    forwardsStatus: true,
+    act: ({ name, args, shell }) => leave(name, args.rest[0], shell),
+  },
   eval: { own: 0, forwardsStatus: true, act: (proc) => proc.scriptHere(proc.args.rest.join(" ")) },
   "source .": { own: 0, act: source },
   trap: {
@@ -141,10 +144,10 @@ export function failsIfMissing(word: string, shell: Shell, isNegated = false): v
   flow.outcome = isNegated ? { ok: missing, failed: flow.known } : { ok: flow.known, failed: missing };
 }
 
-function leave({ name, args, shell }: Process): undefined {
+/** Follows `exit`, `return`, `break` or `continue`. Without a code, the last status is passed on. */
+export function leave(name: string, code: string | undefined, shell: Shell): undefined {
   const { flow } = shell.recorder;
   const { known, last } = flow;
-  const [code] = args.rest;
   const saved = code === undefined ? last : shell.session.statuses[noteIndexes(STATUS, code)[0] ?? -1];
   const outcome = saved ?? oneOf({ failed: known }, /^[1-9]\d?$/.test(code ?? "") ? {} : { ok: known });
   shell.exited = name === "exit" || name === "return";

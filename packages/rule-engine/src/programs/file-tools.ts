@@ -31,7 +31,7 @@ export const FILE_TOOLS: Programs = {
     },
   },
   shred: {
-    options: "u|remove? n|iterations= s|size=",
+    options: "u|remove? n|iterations= s|size= random-source=",
     act: (proc) => (proc.args.has("-u") ? proc.delete(proc.args.rest) : proc.write(proc.args.rest)),
   },
   touch: { options: "r|reference= d|date= t=", act: writes("metadata") },
@@ -42,9 +42,9 @@ export const FILE_TOOLS: Programs = {
     act: (proc) => (proc.args.has("--write") ? writes("edit")(proc) : `${UNKNOWN}\n`),
   },
   "chmod chown chgrp": {
-    options: "R|recursive",
+    options: "R|recursive from= reference=",
     act: (proc) =>
-      proc.write(proc.args.rest.slice(proc.args.rest.length > 1 ? 1 : 0), {
+      proc.write(proc.args.rest.slice(proc.args.rest.length > 1 && !proc.args.has("--reference") ? 1 : 0), {
         recursive: proc.args.has("-R"),
         change: "metadata",
       }),
@@ -65,7 +65,11 @@ export const FILE_TOOLS: Programs = {
     act: (proc) =>
       proc.args.has("-p", "-c") && proc.args.rest.length > 1 ? proc.read(proc.args.rest.slice(1)) : `${UNKNOWN}\n`,
   },
-  "tar gtar bsdtar": { options: "f|file= C|directory|chdir= exclude= T= X= O|to-stdout c|create x|extract", act: tar },
+  "tar gtar bsdtar": {
+    options:
+      "f|file= C|directory|chdir= exclude= T|files-from= X|exclude-from= I= strip-components= transform= owner= group= mode= mtime= O|to-stdout c|create x|extract",
+    act: tar,
+  },
 };
 
 function tar(proc: Process): string | undefined {

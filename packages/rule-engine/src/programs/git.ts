@@ -46,7 +46,8 @@ const SUBCOMMANDS: Programs = {
   ),
   stash: sub("m|message= u|include-untracked a|all k|keep-index q|quiet", discards.stash),
   tag: sub("m|message= F|file= d|delete f|force a|annotate l|list"),
-  "merge pull cherry-pick revert notes": sub("m|message= F|file= X|strategy-option= strategy= abort no-verify"),
+  pull: sub("r|rebase? X|strategy-option= strategy= no-verify"),
+  "merge cherry-pick revert notes": sub("m|message= F|file= X|strategy-option= strategy= abort no-verify"),
   "add stage": sub("f|force n|dry-run A|all u|update p|patch"),
   "fetch prune reflog gc": sub("f|force n|dry-run"),
   worktree: {

@@ -2,6 +2,7 @@ import { plus } from "../effects/flow.ts";
 import { derivedFrom, display, GAP, UNKNOWN, withoutNotes } from "../effects/placeholders.ts";
 import { Arguments } from "./arguments.ts";
 import { Process } from "./process.ts";
+import type { Program } from "./program.ts";
 import { isModelled, isReadOnly } from "./read-only.ts";
 import type { Shell, Stdin } from "./shell.ts";
 import { usualSpelling } from "./synonyms.ts";
@@ -11,14 +12,26 @@ import { programNamed } from "./table.ts";
 export function invoke(argv: readonly string[], shell: Shell, stdin: Stdin): string {
   const [first] = argv;
   if (first === undefined) return "";
-  const { recorder } = shell;
   const context = (stdin?.length ?? 0) + shell.cwd.length;
   shell.budget.spend(argv.reduce((size, word) => size + word.length + 1, context));
 
   const output = callFunction(argv, shell, stdin);
   if (output !== undefined) return output;
 
-  const proc = new Process(programName(first, shell), argv, shell, stdin);
+  const name = programName(first, shell);
+  return runProgram(name, argv, shell, stdin, programNamed(name) ?? {});
+}
+
+/** Records the run of a program, and follows its entry. */
+export function runProgram(
+  name: string,
+  argv: readonly string[],
+  shell: Shell,
+  stdin: Stdin,
+  program: Program,
+): string {
+  const { recorder } = shell;
+  const proc = new Process(name, argv, shell, stdin, program);
   const { args, effect } = proc;
   const { flow, run: outer } = recorder;
   const { known } = flow;
@@ -96,6 +109,8 @@ function callFunction([name = "", ...args]: readonly string[], shell: Shell, std
 }
 
 function programName(word: string, shell: Shell): string {
-  const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).replace(/\.(?:exe|cmd)$/i, "");
+  const name = word
+    .slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1)
+    .replace(/^=|\.(?:exe|cmd|bat)$/gi, "");
   return shell.recorder.workspace.caseSensitive ? name : name.toLowerCase();
 }

@@ -1,5 +1,5 @@
 import type { Change } from "../effects/effect.ts";
-import { derivedFrom, UNKNOWN } from "../effects/placeholders.ts";
+import { derivedFrom, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
 import { basename } from "../paths/path.ts";
 import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
@@ -17,7 +17,7 @@ export const NETWORK: Programs = {
       send(proc, [...attached, ...args.all("-T")]);
       // A header is how a key is meant to be used. A body gives it away.
       proc.recorder.show([...bodies, ...args.all("--data-raw")].join(), true);
-      const urls = [...args.rest, ...args.all("--url")];
+      const urls = [...addresses(proc), ...args.all("--url")];
       return download(proc, urls, args.has("-O") ? urls.map(basename) : args.all("-o"));
     },
   },
@@ -30,8 +30,8 @@ export const NETWORK: Programs = {
       proc.recorder.show(args.all("--post-data").join(), true);
       return download(
         proc,
-        args.rest,
-        args.has("-O") ? args.all("-O") : args.rest.map(basename),
+        addresses(proc),
+        args.has("-O") ? args.all("-O") : addresses(proc).map(basename),
         args.has("-O") ? undefined : "create",
       );
     },
@@ -59,6 +59,13 @@ export const NETWORK: Programs = {
   },
   sshpass: wrapper("p= f="),
 };
+
+/** The operands, without those that look more like the value of an unlisted option than like an address. */
+function addresses({ args }: Process): string[] {
+  return args.rest.filter(
+    (word, index) => !args.doubtful.includes(index) || /[a-z]\.[a-z]|[:/]|localhost/i.test(word) || !isLiteral(word),
+  );
+}
 
 export function send(proc: Process, files: readonly string[]): undefined {
   if (files.length > 0) proc.recorder.show(proc.read(files), true);

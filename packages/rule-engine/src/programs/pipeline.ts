@@ -22,6 +22,5 @@ export function pipe(stages: readonly ((stdin: Stdin) => string)[], { flow, effe
     const ok = outcomes.reduce((all, stage) => stage.ok && plus(all, ...stage.ok), known);
     flow.outcome = { ok, failed: known };
   }
-  flow.stages = outcomes;
   return piped ?? "";
 }

@@ -13,7 +13,7 @@ const eachOperand =
 
 /** Programs whose output can be told from their arguments, and so can be followed into another command. */
 export const PRINTERS: Programs = {
-  echo: { own: 0, act: echo },
+  "echo print": { own: 0, act: echo },
   printf: { options: "v=", own: 0, act: printf },
   pwd: { act: ({ cwd }) => `${cwd}\n` },
   whoami: { act: ({ recorder }) => `${basename(recorder.workspace.home)}\n` },

@@ -8,7 +8,8 @@ import type { FileStat } from "../files.ts";
 import { basename, normalize } from "../paths/path.ts";
 import { Arguments } from "./arguments.ts";
 import { invoke } from "./invoke.ts";
-import type { Shell, Stdin } from "./shell.ts";
+import type { Program } from "./program.ts";
+import type { Interpreter, Shell, Stdin } from "./shell.ts";
 import { programNamed } from "./table.ts";
 
 interface ScriptStart {
@@ -17,7 +18,8 @@ interface ScriptStart {
   readonly name?: string | undefined;
   /** The options of `set` that it starts with. */
   readonly options?: readonly string[];
-  readonly language?: "bash" | "powershell";
+  /** By default, Bash. */
+  readonly interpreter?: Interpreter;
 }
 
 /** One run of a program: its arguments, and the verbs with which its table entry says what it does. */
@@ -37,7 +39,7 @@ export class Process {
   isWrapper = false;
   readonly effect: Draft<RunEffect>;
 
-  constructor(name: string, argv: readonly string[], shell: Shell, stdin: Stdin) {
+  constructor(name: string, argv: readonly string[], shell: Shell, stdin: Stdin, program: Program) {
     this.name = name;
     this.argv = argv;
     this.shell = shell;
@@ -46,7 +48,7 @@ export class Process {
     this.cwd = shell.cwd;
     this.ifEmpty = shell.ifEmpty;
     this.remote = shell.remote;
-    this.args = new Arguments(argv, programNamed(name) ?? {});
+    this.args = new Arguments(argv, program);
     for (const folder of this.args.all("--chdir")) this.enter(folder);
     const { env, remote, session } = shell;
     const after = this.recorder.flow.known?.filter((entry) => typeof entry === "number") ?? [];
@@ -100,6 +102,11 @@ export class Process {
     return isLiteral(path) ? this.recorder.lookups.stat(normalize(path)) : undefined;
   }
 
+  /** Whether a word names a program that has an entry. */
+  isFamiliar(word: string): boolean {
+    return programNamed(basename(word)) !== undefined;
+  }
+
   /** Starts another program. Words such as `NAME=value` before it set its environment. */
   run(argv: readonly string[]): string {
     const child = this.#child();
@@ -122,14 +129,14 @@ export class Process {
   }
 
   /** Starts a new shell on `text`. */
-  script(text: string, { args = [], name, options = [], language = "bash" }: ScriptStart = {}): string {
+  script(text: string, { args = [], name, options = [], interpreter }: ScriptStart = {}): string {
     const child = this.#child();
     const { flow } = this.recorder;
     child.set("0", name);
     child.set("@", args.join(GAP));
     return flow.inSubshell(() => {
       Object.assign(flow, { options, tested: false });
-      return child.session[language](text, child, this.stdin);
+      return (interpreter ?? child.session.bash)(text, child, this.stdin);
     });
   }
 
@@ -157,7 +164,7 @@ export class Process {
     const text = this.takeScript(rest[0]);
     this.scriptArgv = rest;
     // `php artisan` names a file too, but `bun install` does not.
-    const isFile = this.name === "bun" ? /\.[a-z]+$/.test(file) : /\w$/.test(file) && !programNamed(basename(file));
+    const isFile = this.name === "bun" ? /\.[a-z]+$/.test(file) : /\w$/.test(file) && !this.isFamiliar(file);
     if (text === "" && isFile) this.run(rest);
     return text;
   }

@@ -19,6 +19,8 @@ export interface Program {
   readonly separate?: true;
   /** Its exit status is that of the command which its `act` runs, or the one which that sets. */
   readonly forwardsStatus?: true;
+  /** What is known of the files that it changes, for a program that read-only.ts does not list. */
+  readonly writes?: "nothing" | "recorded" | undefined;
   /** Records its effects, and gives what it prints. Without this, it prints something unknown made from its input. */
   readonly act?: Act;
 }

@@ -17,18 +17,24 @@ export const READERS: Programs = {
   "cat gcat tac less more most view zcat gzcat bzcat xzcat zstdcat zless zmore": { act: keeps },
   "head tail ghead gtail": { options: "n|lines= c|bytes= s|sleep-interval= pid=", act: passes },
   "bat batcat": { options: "l|language= r|line-range= style= theme= paging= color=", act: passes },
-  sort: { options: "o|output= k|key= t|field-separator= T= S=", act: (proc) => toOutput(proc, keeps(proc)) },
+  sort: {
+    options: "o|output= k|key= t|field-separator= T|temporary-directory= S|buffer-size= parallel=",
+    act: (proc) => toOutput(proc, keeps(proc)),
+  },
   shuf: {
     options: "o|output= n|head-count=",
     act: (proc) => toOutput(proc, (proc.args.has("-n") ? passes : keeps)(proc)),
   },
-  uniq: { options: "f= s= w=", act: (proc) => keeps(proc, proc.args.rest.slice(0, 1)) },
+  uniq: {
+    options: "f|skip-fields= s|skip-chars= w|check-chars=",
+    act: (proc) => keeps(proc, proc.args.rest.slice(0, 1)),
+  },
   cut: { options: "d|delimiter= f|fields= c|characters= b|bytes=", act: converts },
   "base64 base32 basenc iconv": { options: "w|wrap= o|output= f= t=", act: (proc) => toOutput(proc, converts(proc)) },
   "nl rev od xxd hexdump hd strings fold fmt pr expand unexpand column paste join comm look uuencode pv ccat glow pygmentize highlight xmllint":
     { act: converts },
   "diff sdiff diff3 colordiff delta difft icdiff vimdiff": {
-    options: "q|brief r|recursive x|exclude= I= U= L|label=",
+    options: "q|brief r|recursive x|exclude= X|exclude-from= I|ignore-matching-lines= W|width= U= L|label=",
     act: (proc) => (proc.args.has("-q") ? `${UNKNOWN}\n` : converts(proc)),
   },
   "vi vim nvim nano emacs ed ex": { options: "c= u= S=", act: converts },
@@ -46,7 +52,7 @@ export const READERS: Programs = {
     act: (proc) =>
       proc.args.has("-a") || proc.args.rest.length === 0 ? tee(proc) : rewrite(proc, proc.args.rest, proc.stdin),
   },
-  "sed gsed": { options: "i|in-place? e|expression= f|file= n|quiet|silent l=", style: "gnu", act: sed },
+  "sed gsed": { options: "i|in-place? e|expression= f|file= n|quiet|silent l|line-length=", style: "gnu", act: sed },
   "awk gawk mawk nawk": { options: "F|field-separator= v|assign= f|file= i|include= e|source=", own: 0, act: awk },
   "jq gojq jaq": {
     options: "f|from-file= L= indent= arg== argjson== rawfile== slurpfile== n|null-input",

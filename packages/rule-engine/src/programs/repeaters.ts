@@ -5,7 +5,7 @@ import type { Programs } from "./program.ts";
 /** Programs that run a command on each item of a list. */
 export const REPEATERS: Programs = {
   "xargs gxargs": {
-    options: "I|J= i|replace? n|max-args= P|max-procs= L= s= d|delimiter= E= a|arg-file= 0|null",
+    options: "I|J= i|replace? n|max-args= P|max-procs= L|max-lines= s|max-chars= d|delimiter= E= a|arg-file= 0|null",
     own: 0,
     act(proc) {
       const { args } = proc;

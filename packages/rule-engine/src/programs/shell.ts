@@ -6,6 +6,7 @@ import { locate, locateIfEmpty, type Supposition } from "../effects/locate.ts";
 import { derivedFrom, display, noted, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
 import type { Recorder } from "../effects/recorder.ts";
 import { basename, normalize } from "../paths/path.ts";
+import type { Act } from "./program.ts";
 
 /** The text on standard input, when anything is connected to it. */
 export type Stdin = string | undefined;
@@ -18,7 +19,13 @@ export interface Setup {
   readonly recorder: Recorder;
   readonly wrappers: readonly string[];
   readonly bash: Interpreter;
-  readonly powershell: Interpreter;
+  /** The interpreters for Windows. Asking for them before they are loaded has the analysis start again with them. */
+  readonly windows: () => WindowsShells | undefined;
+}
+
+export interface WindowsShells {
+  readonly runPowerShell: Interpreter;
+  readonly runWindowsShell: Act;
 }
 
 /** What all the shells of one call share. */

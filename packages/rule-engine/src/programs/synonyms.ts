@@ -5,6 +5,7 @@ const ALIASES = new Map([
   ["npm", groups("install i add", "uninstall rm remove", "test t", "run run-script")],
   ["pnpm", groups("install i", "remove rm")],
   ["bun", groups("install i")],
+  ["cargo", groups("test t", "build b", "check c", "run r", "doc d")],
 ]);
 const UNUSUAL_NAMES = new Set([...ALIASES.values()].flat().flatMap((names) => names.slice(1)));
 const SYNONYMS = new Map([

@@ -9,16 +9,28 @@ function inner({ args }: Process): string[] {
   return words[0] === "--" || words[0] === "-" ? words.slice(1) : words;
 }
 
+/** Runs the inner command. An option that the entry does not list may take a value, so it may also start later. */
+function runInner(proc: Process, words = inner(proc)): string {
+  const { argv, args, recorder } = proc;
+  const [first = ""] = words;
+  const isDoubtful = /^--[^=]+$/.test(argv[argv.length - args.rest.length - 1] ?? "") && args.doubtful.length > 0;
+  if (!isDoubtful || proc.isFamiliar(first) || first.includes("=")) return proc.run(words);
+  // Only more options and their values may lie in between.
+  const later = words.findIndex((word, at) => at > 0 && proc.isFamiliar(word));
+  const isCommand = words.slice(1, later).every((word, at) => word.startsWith("-") || words[at]?.startsWith("-"));
+  return (later > 0 && isCommand ? recorder.flow.aside(() => proc.run(words.slice(later))) : "") + proc.run(words);
+}
+
 /** The words that follow one of `markers`. */
 function after({ argv }: Process, markers: readonly string[]): string[] {
-  const at = argv.findIndex((word) => markers.includes(word) || markers.includes(word.toLowerCase()));
+  const at = argv.findIndex((word) => markers.includes(word));
   return at < 0 ? [] : argv.slice(at + 1);
 }
 
 /** Runs its words as a command, or its `--command` through a shell. */
 const runs: Act = (proc) => {
   const script = proc.args.last("--command");
-  return script === undefined ? proc.run(inner(proc)) : proc.script(script);
+  return script === undefined ? runInner(proc) : proc.script(script);
 };
 
 /** A program that runs the command which follows its options and `own` operands. */
@@ -31,7 +43,7 @@ export const remoteWrapper = (options: string): Program => ({
   forwardsStatus: true,
   act(proc) {
     proc.leave("container");
-    const run = () => proc.run(inner(proc));
+    const run = () => runInner(proc);
     return proc.args.has("-d", "--detach") ? proc.recorder.flow.aside(run) : run();
   },
 });
@@ -44,7 +56,7 @@ export const packageRunner = (options: string): Program => ({
   act(proc) {
     const [name, ...words] = inner(proc);
     if (proc.args.has("--shell-mode")) return proc.script(inner(proc).join(" "));
-    return name === undefined ? runs(proc) : proc.run([name.replace(/(?<=.)@.*/s, ""), ...words]);
+    return name === undefined ? runs(proc) : runInner(proc, [name.replace(/(?<=.)@.*/s, ""), ...words]);
   },
 });
 
@@ -93,10 +105,11 @@ export const WRAPPERS: Programs = {
   "time gtime": wrapper("f|format= o|output="),
   "nice ionice": wrapper("n|adjustment= c|class="),
   "ssh-agent": wrapper("a= t="),
-  stdbuf: wrapper("i= o= e="),
+  stdbuf: wrapper("i|input= o|output= e|error="),
   caffeinate: wrapper("t= w="),
   "strace ltrace": wrapper("e= o= p= s= u="),
   "xvfb-run": wrapper("s|server-args= n= e= f="),
+  repeat: { own: 1, act: (proc) => proc.run(inner(proc).filter((word) => word !== "{" && word !== "}")) },
   "timeout gtimeout": wrapper("s|signal= k|kill-after=", 1),
   "taskset chrt gosu su-exec": wrapper("", 1),
   flock: wrapper("w|wait|timeout= E|conflict-exit-code= c|command=", 1),
@@ -104,9 +117,12 @@ export const WRAPPERS: Programs = {
     options: "c|command= t=",
     act: (proc) => (proc.args.has("-c") ? runs(proc) : proc.run(after(proc, proc.args.rest.slice(0, 1)))),
   },
-  // Their languages are not Bash, but a plain command reads the same.
-  "pwsh powershell cmd": { act: (proc) => proc.script(after(proc, ["-c", "-command", "/c", "//c"]).join(" ")) },
-  wsl: wrapper("d|distribution= u|user="),
+  "pwsh powershell cmd": {
+    style: "go",
+    forwardsStatus: true,
+    act: (proc) => proc.shell.session.windows()?.runWindowsShell(proc),
+  },
+  wsl: wrapper("d|distribution= u|user= cd|chdir="),
   "at batch": { act: (proc) => proc.script(proc.takeScript(undefined)) },
   "su runuser": {
     options: "c|command= s|shell= u|user=",

@@ -15,8 +15,10 @@ export function recordCommand({ words, language }: Command, place: WorkingFolder
   const { flow, effects } = recorder;
   const shell = Object.assign(Shell.start({ ...setup, bash: runText }), place);
   const line = typeof words === "string" ? words.replaceAll("\r\n", "\n") : words.map(quote).join(" ");
-  const interpret = shell.session[typeof words === "string" ? language : "bash"];
-  recorder.show(flow.inSubshell(() => interpret(escapePlaceholders(line), shell, undefined)));
+  const interpret = language === "powershell" && typeof words === "string" ? setup.windows()?.runPowerShell : runText;
+  // Claude Code runs the command as `eval … && pwd`, where `set -e` does nothing until a new shell starts.
+  flow.tested = true;
+  recorder.show(flow.inSubshell(() => interpret?.(escapePlaceholders(line), shell, undefined) ?? ""));
 
   for (const index of flow.outcome.ok ?? []) {
     const effect = typeof index === "number" && effects[index];

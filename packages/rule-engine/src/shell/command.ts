@@ -14,14 +14,14 @@ export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
   const { flow } = shell.recorder;
   if (otherCwd) flow.aside(() => runOnce(node, Object.assign(shell.fork(), { cwd: otherCwd }), stdin));
   const output = runOnce(node, shell, stdin);
-  flow.stages = undefined;
   if (shell.cwd === cwd) shell.otherCwd = otherCwd;
   return output;
 }
 
 /** Follows a command's words, then its redirections, its assignments and the program. */
 function runOnce(node: Command, shell: Shell, stdin: Stdin): string {
-  const { name, args, prefix, redirects } = node;
+  const { name, prefix } = node;
+  const { args, redirects } = withZshClobbers(node);
   const { flow } = shell.recorder;
   const commands = name ? oneCallOfFunction(expandWords([name, ...args], shell), shell) : [];
   for (const argv of commands)
@@ -54,6 +54,19 @@ function runOnce(node: Command, shell: Shell, stdin: Stdin): string {
     for (const [index, assignment] of assignments.entries()) shell.set(assignment.name, before[index]);
     return output;
   });
+}
+
+/** In zsh, `>! file` overwrites the file. Bash would take the `!` for the target, and the file for an argument. */
+function withZshClobbers(node: Command): Pick<Command, "args" | "redirects"> {
+  let { args } = node;
+  const redirects = node.redirects.map((redirect) => {
+    if (redirect.type !== "Redirect" || redirect.target?.text !== "!") return redirect;
+    const target = args.find((word) => word.pos > redirect.pos);
+    if (target?.type !== "Word") return redirect;
+    args = args.filter((word) => word !== target);
+    return { ...redirect, target };
+  });
+  return { args, redirects };
 }
 
 /** The program that a variable from outside the call is named after, as `$SHELL`, `$GIT` and `$PYTHON_BIN` are. */

@@ -42,9 +42,7 @@ export function expandParameter({ parameter, prefix, index, operation }: Paramet
 }
 
 function valueAt(name: string, index: string | undefined, shell: Shell): string | undefined {
-  const { flow } = shell.recorder;
-  if (name === "?") return shell.status(flow.outcome);
-  if (name === "PIPESTATUS") return shell.status(flow.stages?.[Number(index ?? 0)] ?? flow.outcome);
+  if (name === "?") return shell.status(shell.recorder.flow.outcome);
   if (name === "@" || name === "*") return itemOf(shell.get("@"), name, shell);
   if (/^[1-9]\d*$/.test(name)) return itemOf(shell.get("@"), String(Number(name) - 1), shell);
   return itemOf(shell.get(name), index ?? "0", shell);

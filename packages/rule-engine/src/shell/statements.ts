@@ -12,7 +12,7 @@ import {
   type TestCommand,
 } from "unbash";
 import { either, mapVariants, variants } from "../effects/choices.ts";
-import { type Outcome, oneOf } from "../effects/flow.ts";
+import type { Outcome } from "../effects/flow.ts";
 import { GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
 import { narrowed } from "../effects/wildcards.ts";
 import { test } from "../programs/builtins.ts";
@@ -21,6 +21,7 @@ import type { Shell, Stdin } from "../programs/shell.ts";
 import { runCommand } from "./command.ts";
 import { redirected } from "./redirections.ts";
 import { expandText, expandWords, runSubstitutions } from "./words.ts";
+import { fromZsh } from "./zsh.ts";
 
 const MAX_UNROLLED = 32;
 /** Commands that neither make a folder nor end the script, and how many of them may open a call. */
@@ -32,25 +33,44 @@ const MAX_NARROWED = 64;
 /** Parses and follows a script. Like all that follows a command, it gives what would be printed. */
 export function runText(text: string, shell: Shell, stdin: Stdin): string {
   shell.budget.spend(text.length);
-  return runScript(parse(text), shell, stdin, text);
+  const script = parse(text);
+  return script.errors?.length ? runInvalid(text, shell, stdin) : runParsed(script, text, shell, stdin);
 }
 
-export function runScript(
-  script: ParsedScript,
-  shell: Shell,
-  stdin: Stdin,
-  text = script.source ?? shell.script,
-): string {
-  const [error] = script.errors ?? [];
-  if (error) {
-    // In `eval "echo '$rest"`, the closing quote may be in the part that is not known.
-    const cause = isLiteral(text) ? "it has a syntax error" : "it runs text that is only partly known";
-    shell.recorder.incomplete ??= `${cause} (${error.message})`;
-  }
+/** Follows the script of a substitution. */
+export function runScript(script: ParsedScript, shell: Shell): string {
+  const text = script.source ?? shell.script;
+  return script.errors?.length
+    ? runInvalid(text.slice(script.pos, script.end), shell, undefined)
+    : runParsed(script, text, shell, undefined);
+}
+
+function runParsed(script: ParsedScript, text: string, shell: Shell, stdin: Stdin): string {
   const outer = shell.script;
   shell.script = text;
   const output = runList(script, shell, stdin);
   shell.script = outer;
+  return output;
+}
+
+/** What Bash cannot parse may be valid in the shell that runs it, so the text on both sides of each error is followed. */
+function runInvalid(written: string, shell: Shell, stdin: Stdin): string {
+  const { recorder, budget } = shell;
+  let output = "";
+  for (let text = fromZsh(written); text !== ""; ) {
+    const script = parse(text);
+    const [error] = script.errors ?? [];
+    if (!error) return output + runParsed(script, text, shell, stdin);
+    // In `eval "echo '$rest"`, the closing quote may be in the part that is not known.
+    const cause = isLiteral(written) ? "it has a syntax error" : "it runs text that is only partly known";
+    recorder.incomplete ??= `${cause} (${error.message})`;
+    budget.spend(Math.max(error.pos, script.errors?.at(-1)?.pos ?? 0, script.commands.at(-1)?.end ?? 0));
+    const before = text.slice(0, error.pos);
+    output += runParsed(parse(before), before, shell, stdin);
+    recorder.flow.outcome = { ok: [], failed: [] };
+    // An error at the very start is at something that begins no command.
+    text = before.trim() ? text.slice(error.pos) : text.replace(/^\s*(?:\w+|[\s\S])?/, "");
+  }
   return output;
 }
 
@@ -196,23 +216,14 @@ function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): s
   let output = "";
   for (const [index, command] of commands.entries()) {
     const operator = operators[index - 1];
-    const { ok, failed } = flow.outcome;
-    const run = (inner: Shell) =>
-      index < operators.length ? flow.condition(() => runNode(command, inner, stdin)) : runNode(command, inner, stdin);
-    if (operator === "||") {
-      const fallback = shell.fork();
-      // If a `cd` on the left failed, the shell is still where it started.
-      if (index === 1) fallback.cwd = start;
-      flow.outcome = { failed };
-      output += run(fallback);
-      flow.outcome = oneOf(flow.outcome, { ok });
-      if (shell.cwd !== start) fallback.cwd = shell.cwd;
-      shell.merge([shell.fork(), fallback]);
-    } else if (operator) {
-      flow.outcome = { ok };
-      output += run(shell);
-      flow.outcome = oneOf(flow.outcome, { failed });
-    } else output += run(shell);
+    const fallback = operator === "||" ? shell.fork() : undefined;
+    // If a `cd` on the left failed, the shell is still where it started.
+    if (fallback && index === 1) fallback.cwd = start;
+    const run = () => runNode(command, fallback ?? shell, stdin);
+    output += flow.after(operator, index < operators.length ? () => flow.condition(run) : run);
+    if (!fallback) continue;
+    if (shell.cwd !== start) fallback.cwd = shell.cwd;
+    shell.merge([shell.fork(), fallback]);
   }
   shell.exited = false;
   return output;

@@ -8,13 +8,13 @@ import {
 } from "unbash";
 import { encodeBraces, expandBraces } from "../effects/braces.ts";
 import { variants } from "../effects/choices.ts";
-import { BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN } from "../effects/placeholders.ts";
+import { ANY, BRACE, BRACE_END, COMMA, DEEP, GAP, QUOTED, STAR, UNKNOWN } from "../effects/placeholders.ts";
 import { encodeWildcards } from "../effects/wildcards.ts";
 import { basename, dirname } from "../paths/path.ts";
 import type { Shell } from "../programs/shell.ts";
 import { assign } from "./command.ts";
 import { expandParameter, lookUp } from "./parameters.ts";
-import { runScript } from "./statements.ts";
+import { runScript, runText } from "./statements.ts";
 
 const TILDES = new Map(Object.entries({ "": "HOME", "+": "PWD", "-": "OLDPWD" }));
 const HOME_IN_BRACES = new RegExp(`(?<=[${BRACE}${COMMA}])~(?=[/${COMMA}${BRACE_END}])`, "g");
@@ -92,6 +92,8 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
     case "ExtendedGlob":
       runSubstitutions(part, shell);
       if (!splits) return part.text;
+      // In zsh, `*(D)` is a star with qualifiers, of which `D` includes hidden files.
+      if (part.operator === "*" && !part.pattern.includes("|")) return part.pattern.includes("D") ? ANY : STAR;
       if (part.operator === "!") return STAR;
       if (!part.pattern.includes("|")) return encodeWildcards(part.pattern, STAR);
       return BRACE + encodeWildcards(part.pattern, STAR).replaceAll("|", COMMA) + BRACE_END;
@@ -100,7 +102,7 @@ function expandPart(part: WordPart, shell: Shell, splits: boolean): string {
     case "SimpleExpansion":
       return unquoted(lookUp(part.text.slice(1), shell));
     case "ParameterExpansion":
-      return unquoted(shell.budget.nested(() => expandParameter(part, shell)));
+      return unquoted(shell.budget.nested(() => withZshFlags(part.text, shell) ?? expandParameter(part, shell)));
     case "CommandExpansion":
       return unquoted(withoutLastNewlines(substitute(part.script, shell)));
     case "ProcessSubstitution":
@@ -126,12 +128,20 @@ function expandBraceList(
   return marked.replace(HOME_IN_BRACES, () => homeOf("", shell));
 }
 
+/** The value of zsh's `${(f)"$(…)"}` or `${=name}`, whose flags mostly say how to split it. */
+function withZshFlags(text: string, shell: Shell): string | undefined {
+  const inner = /^\$\{(?:\([^)]*\)|[=~^])+(.+)\}$/s.exec(text)?.[1];
+  if (inner === undefined) return undefined;
+  const word = /^\w/.test(inner) ? `\${${inner}}` : inner;
+  return shell.recorder.flow.aside(() => runText(`echo -n ${word}`, shell.fork(), undefined));
+}
+
 function substitute(script: ParsedScript | undefined, shell: Shell): string {
   const { flow } = shell.recorder;
   if (script)
     return flow.aside(() => {
       flow.options = flow.options.filter((option) => option !== "errexit");
-      return runScript(script, shell.fork(), undefined);
+      return runScript(script, shell.fork());
     });
   shell.recorder.incomplete ??= "a substitution could not be parsed";
   return UNKNOWN;

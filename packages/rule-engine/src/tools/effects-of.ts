@@ -6,7 +6,7 @@ import { UNKNOWN } from "../effects/placeholders.ts";
 import { Recorder } from "../effects/recorder.ts";
 import type { Files } from "../files.ts";
 import { normalize } from "../paths/path.ts";
-import type { Interpreter } from "../programs/shell.ts";
+import type { WindowsShells } from "../programs/shell.ts";
 import type { Command } from "../shell/analyse.ts";
 import { type Input, isText, pathsOf, valuesOf } from "./input.ts";
 import { recordOperations, worktreeRemoval } from "./operations.ts";
@@ -19,7 +19,7 @@ const ELSEWHERE = /^(?:owner|repo(?:sitory)?|project_?id|bucket|host(?:name)?|co
 
 /** Each parser is loaded by the first call that needs it. */
 let shell: typeof import("../shell/analyse.ts") | undefined;
-let powershell: Interpreter | undefined;
+let windowsShells: WindowsShells | undefined;
 
 /** Works out what a tool call would do. It throws only if a parser cannot be loaded. */
 export async function effectsOf(
@@ -38,7 +38,11 @@ export async function effectsOf(
   const lookups = new Lookups(files);
   const { cwd, root, home } = workspace;
   const tidy = { ...workspace, cwd: normalize(cwd), root: normalize(root), home: normalize(home) };
-  let needsPowerShell = false;
+  let needsWindows = false;
+  const windows = () => {
+    needsWindows = !windowsShells;
+    return windowsShells;
+  };
 
   const record = (recorder: Recorder) => {
     recorder.effects.push({ kind: "tool", tool: call.tool });
@@ -49,19 +53,17 @@ export async function effectsOf(
     for (const tool of tools) if (!placeOf(tool).remote) recordOperations(tool, input, placeOf(tool), recorder);
 
     const removal = known.exitsWorktree ? worktreeRemoval(input, recorder) : [];
-    const interpretPowerShell: Interpreter = (...parameters) => {
-      needsPowerShell = !powershell;
-      return powershell?.(...parameters) ?? "";
-    };
     for (const command of [...commands, ...removal.map((words) => ({ words, language: "bash" as const, tool: known }))])
-      shell?.recordCommand(command, placeOf(command.tool), { recorder, wrappers, powershell: interpretPowerShell });
+      shell?.recordCommand(command, placeOf(command.tool), { recorder, wrappers, windows });
   };
 
   if (commands.length > 0 || known.exitsWorktree) shell ??= await import("../shell/analyse.ts");
   let recorder: Recorder | undefined;
   let failure: Pick<Analysis, "limit" | "incomplete"> | undefined = unreadable(call.tool, known, input);
-  for (let round = 1; !failure && (round === 1 || needsPowerShell || (await lookups.arrived())); round++) {
-    if (needsPowerShell) powershell = (await import("../powershell/analyse.ts")).runPowerShell;
+  for (let round = 1; !failure && (round === 1 || needsWindows || (await lookups.arrived())); round++) {
+    // By its package name, so that a bundler can leave it out.
+    if (needsWindows) windowsShells = await import("@reflexkit/rule-engine/powershell");
+    needsWindows = false;
     try {
       if (round > MAX_ROUNDS) throw new Error(`a glob has more than ${MAX_ROUNDS - 1} wildcard folders`);
       recorder = new Recorder(tidy, lookups, new Budget(text.length));

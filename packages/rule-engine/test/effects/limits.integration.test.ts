@@ -20,6 +20,16 @@ describe("limits", () => {
     expect({ limit, last: effects.at(-1)?.kind }).toEqual({ limit: undefined, last: "delete" });
   });
 
+  test.each([
+    ["commands", "git add a; "],
+    ["pipes", "gc a | sls b;"],
+    ["branches", "if ($a) { $b = 1 };"],
+    ["errors", ") a&"],
+  ])("1 MB of PowerShell %s is followed to its end", async (_, piece) => {
+    const command = `${piece.repeat((MB - 5) / piece.length)};rm z`;
+    expect(await touched({ tool: "PowerShell", input: { command } })).toContain("delete /home/dev/app/z");
+  });
+
   test("a longer command is past the limit", async () => {
     expect((await analyse("a".repeat(MB + 1))).limit).toBe("The command is longer than the limit of 1 MB.");
   });

@@ -27,7 +27,6 @@ describe("the success of a call", () => {
     "out=$(check)",
     "check > log; code=$?; tail log; exit $code",
     "check; exit",
-    "check | tail; exit ${PIPESTATUS[0]}",
   ])("%j proves that the check passed", async (command) => {
     expect((await runOf(command, "check"))?.proven).toBe(true);
   });
@@ -59,7 +58,9 @@ describe("the success of a call", () => {
     "tmux new -d check",
     `python3 -c "import os; os.system('check')"`,
     "check; tail log; exit $?",
-    "check | tail; echo; exit ${PIPESTATUS[0]}",
+    // zsh has no such variable, and in Claude Code's shell `set -e` does nothing.
+    "check | tail; exit ${PIPESTATUS[0]}",
+    "set -e; check; echo done",
   ])("%j does not", async (command) => {
     expect(await runOf(command, "check")).not.toHaveProperty("proven");
   });

@@ -1,1 +1,0 @@
-export { effectsOf } from "../tools/effects-of.ts";

@@ -16,13 +16,17 @@ export function guardTurns(options: GuardOptions = {}): Hooks {
       await run.withState(recordPrompt(run, input));
       return [...(await atPrompt(run, input)), ...run.lines()];
     })
-    .on("UserPromptSubmit", { name: "uncommitted", background: true }, async ({ session_id, cwd }, context) => {
-      const { project, node } = await startRun(options, session_id, context);
-      // Without this note, more files count as the user's, which only means more questions.
-      await node()
-        .then(({ noteUncommitted }) => noteUncommitted(project.store, session_id, cwd))
-        .catch(() => {});
-    })
+    .on(
+      "UserPromptSubmit",
+      { name: "uncommitted", background: true, hosts: ["claude"] },
+      async ({ session_id, cwd }, context) => {
+        const { project, node } = await startRun(options, session_id, context);
+        // Without this note, more files count as the user's, which only means more questions.
+        await node()
+          .then(({ noteUncommitted }) => noteUncommitted(project.store, session_id, cwd))
+          .catch(() => {});
+      },
+    )
     .on("Stop", { name }, async (input, context) => {
       const run = await startRun(options, input.session_id, context);
       await run.withState(recordIdle(run, input.background_tasks));

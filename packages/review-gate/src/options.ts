@@ -22,6 +22,8 @@ export interface GateOptions {
   activityOf?: (session: string, since: number) => Promise<readonly Activity[] | undefined>;
   /** The commands that a session ran since a time. They show which checks it ran, and which files it named. */
   commandsOf?: (session: string, since: number) => Promise<readonly (string | Command)[] | undefined>;
+  /** The agent's process. Once it is gone, other sessions take over this one's findings and unreviewed changes. */
+  hostPid?: number;
   /** What the user types, before a finding's id, to dismiss it. */
   dismissCommand?: string;
   /** Paces background reviews and dates the budget. Deadlines always run on real time. */

@@ -4,7 +4,8 @@ export { changesFrom } from "./changes/changes-from.ts";
 export { changesSince } from "./changes/changes-since.ts";
 export { type Snapshot, type SnapshotOptions, snapshotAt, takeSnapshot } from "./changes/snapshot.ts";
 export { type Interval, timesOf } from "./changes/times.ts";
-export { advanceBase, hunksBetween, similarity } from "./content/compare.ts";
+export { type Revision, withoutOwnRevisions } from "./content/blame.ts";
+export { hunksBetween, similarity } from "./content/compare.ts";
 export {
   ABSENT,
   type Content,

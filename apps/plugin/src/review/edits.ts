@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { HookInput } from "@reflexkit/hook-sdk";
-import { textIn } from "@reflexkit/project/review";
+import { editOf, editsIn } from "@reflexkit/project/review";
 import { deliverLater, type Review, type SessionInput } from "./session.ts";
 
 /** How long after an edit its hook may still be starting. */
@@ -10,20 +10,17 @@ const notedCalls = ({ state }: Review) => state.log<string>("review-noted");
 
 export const reviewEdit = (review: Review, input: HookInput<"PostToolUse">) =>
   deliverLater(review, async () => {
-    const { tool_input, tool_response } = input;
-    const path = textIn(tool_input, "file_path", "notebook_path", "path", "target_file");
-    const isNew = textIn(tool_response, "type") === "create";
-    const before = isNew ? null : textIn(tool_response, "originalFile", "original_file");
-    if (path) await review.session.noteEdit({ path, before, id: input.tool_use_id });
+    const edit = editOf(input.tool_input, input.tool_response);
+    if (edit) await review.session.noteEdit({ ...edit, id: input.tool_use_id });
     await notedCalls(review).append(input.tool_use_id);
-    return path ? review.session.reviewWhenQuiet({ signal: review.signal }) : {};
+    return edit ? review.session.reviewWhenQuiet({ signal: review.signal }) : {};
   });
 
 /** A quick Stop can overtake the background hook of an edit. */
 export async function awaitLateEdits(review: Review, { transcript_path }: SessionInput): Promise<void> {
   const deadline = Date.now() + HOOK_START_MS;
   const since = Date.now() - HOOK_START_MS;
-  const calls = await (await import("@reflexkit/project/review")).editsIn(transcript_path, since);
+  const calls = await editsIn(transcript_path, since);
   while (Date.now() < deadline) {
     const noted = await notedCalls(review).read();
     if (calls.every((id) => noted.includes(id))) return;

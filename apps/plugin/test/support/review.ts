@@ -32,13 +32,13 @@ export const think = (thought) => ({
 function reviewer({ prompt, index }) {
   const summary = `opinion-${index}.`;
   if (!prompt.includes('"verdict"')) return summary;
-  const findings = [...prompt.matchAll(/^(?:\+| ).*BUG\((.+?)\)/gm)].map(([, file]) => ({
+  const findings = [...prompt.matchAll(/^ *\d+ [+ ].*BUG\((.+?)\)/gm)].map(([, file]) => ({
     file,
     line: 1,
     problem: `The lock of ${file} leaks`,
     fix: "Release it",
   }));
-  const verdict = findings.length > 0 ? "FAIL" : /^\+.*DOUBT/m.test(prompt) ? "UNCERTAIN" : "PASS";
+  const verdict = findings.length > 0 ? "FAIL" : /^ *\d+ \+.*DOUBT/m.test(prompt) ? "UNCERTAIN" : "PASS";
   return JSON.stringify({ verdict, summary, findings });
 }
 

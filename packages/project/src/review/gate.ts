@@ -15,6 +15,7 @@ export function openGate(project: Project, transcript?: string): Gate {
     stateKey: policy.workspace.repository,
     snapshots: join(stateFolder(env), "snapshots"),
     settings: settings.review,
+    hostPid: Number(env.CLAUDE_PID) || undefined,
     dismissCommand: "reflexkit findings dismiss",
     reviewer: async (request) => (await import("./reviewer.ts")).askCodex(project, request),
     // The gate resolves links itself.

@@ -2,5 +2,5 @@ export { filesOfCalls } from "./calls.ts";
 export { debug } from "./debug.ts";
 export { openGate } from "./gate.ts";
 export { askCodex } from "./reviewer.ts";
-export { EDIT_TOOLS, MCP_EDIT_TOOL, THINKING_TOOL, textIn } from "./tools.ts";
+export { EDIT_TOOLS, editOf, MCP_EDIT_TOOL, THINKING_TOOL, textIn } from "./tools.ts";
 export { conversationIn, editsIn, lastPromptIn } from "./transcript.ts";

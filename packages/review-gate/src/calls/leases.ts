@@ -55,7 +55,7 @@ export async function withDeadline<T>(
   }
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     // In a container without an init process, a killed process stays a zombie for good.

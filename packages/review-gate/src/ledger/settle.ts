@@ -19,6 +19,8 @@ export interface Judgement {
   /** The findings that the reviewer was shown, and those that it called resolved. */
   shown: string[];
   resolved: string[];
+  /** Findings on changes that another session made. They are neither made again nor closed by a mere PASS. */
+  foreign: string[];
   /** The reasons for a FAIL, each with the changed files that it is about. */
   findings: (Partial<Remark> & { problem: string; paths: string[] })[];
 }
@@ -40,14 +42,18 @@ export function settle(ledger: Ledger, judgement: Judgement, now: Files): [Ledge
     .filter(({ paths }) => paths.every((path) => !outdated.has(path)))
     .map((finding) => toStored(finding, judgement));
   const dismissalOf = (finding: StoredFinding) => ledger.dismissed.find((other) => isSame(finding, other));
-  const fresh = [...new Map(reported.filter((one) => !dismissalOf(one)).map((one) => [one.id, one])).values()];
+  const fresh = [
+    ...new Map(
+      reported.filter((one) => !dismissalOf(one) && !judgement.foreign.includes(one.id)).map((one) => [one.id, one]),
+    ).values(),
+  ];
   const hasPassed = verdict !== "UNCERTAIN" && !fresh.some(isSerious);
 
   /** A reviewer that is shown a finding must repeat it, so it is replaced by whatever is said of its files now. */
   function fateOf(finding: StoredFinding): "kept" | "closed" | "removed" {
     if (fresh.some(({ id }) => id === finding.id)) return "removed";
     if (!judgement.shown.includes(finding.id) || finding.anchors.some(({ path }) => outdated.has(path))) return "kept";
-    const covered = files.filter(({ path }) => isOn(finding, path));
+    const covered = judgement.foreign.includes(finding.id) ? [] : files.filter(({ path }) => isOn(finding, path));
     const hasFailedAnew = covered.every(({ path }) => fresh.some((other) => isSerious(other) && isOn(other, path)));
     const isResolved = judgement.resolved.includes(finding.id) && verdict !== "UNCERTAIN" && outdated.size === 0;
     if (!isResolved && (covered.length === 0 || !(hasPassed || hasFailedAnew))) return "kept";

@@ -59,7 +59,8 @@ export async function judge(context: Context, job: Job, { calls: allowed, answer
   function stillApplies(earlier: Remembered, part: Part): boolean {
     const here = states.live
       .filter((finding) => part.changes.some(({ path }) => isOn(finding, path)))
-      .map(({ id }) => id);
+      .map(({ id }) => id)
+      .filter((id) => !job.foreign?.includes(id));
     if (answered.some(({ id }) => here.includes(id))) return false;
     if (!earlier.findings.every((id) => here.includes(id) || isDismissed(id))) return false;
     if (earlier.verdict === "FAIL") return true;

@@ -27,6 +27,8 @@ export interface Job extends Pick<Briefing, "stage" | "requests" | "lastMessage"
   states: FindingStates;
   /** All the changes, of which the parts may have only some. */
   changes: Change[];
+  /** The ids of the findings that another session answers for. */
+  foreign?: string[];
   /** The commit whose files the reviewer reads, in place of the disk's. */
   commit?: string;
   signal?: AbortSignal;
@@ -140,6 +142,7 @@ async function enter(
       origins: [...new Set([before.version, committed])],
     })),
     shown: shown.map(({ id }) => id),
+    foreign: job.foreign ?? [],
     resolved: readings.flatMap(({ resolved }) => resolved),
     findings: reported(true),
   };

@@ -9,7 +9,7 @@ import { pruneCopies } from "../redaction/copies.ts";
 import type { StopOutcome } from "../results.ts";
 import { oneLine } from "../text.ts";
 import { updateBacklog } from "../turn/carry.ts";
-import { noteEnd } from "../turn/interrupt.ts";
+import { noteEnd } from "../turn/presence.ts";
 import { cancelBackgroundReviews, turnIn } from "../turn/state.ts";
 import { backdated, collected, isAnswering, stopped, stopping, type Turn, told } from "../turn/turn.ts";
 import { type Work, workOf } from "../turn/work.ts";
@@ -45,11 +45,11 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   const change = keyOf(changes);
   const answer = isAnswering(turn, change) ? options.lastMessage?.trim() : undefined;
   const review = await reviewWork(context, turn, work, { ...options, answer });
-  const settled = [...carried, ...review.judged].map(({ path }) => path);
-  await updateBacklog(context, review.pending, settled);
+  await updateBacklog(context, turn, review.pending, carried);
   await pruneCopies(context);
 
-  const states = await findingStates(context, changes);
+  const all = await findingStates(context, changes);
+  const states = { ...all, live: all.live.filter(({ id }) => !work.foreign.includes(id)) };
   const paths = [...changes, ...turn.changed].map(({ path }) => path);
   const account = accountOf(context, review, work.omissions, states, paths);
   const changed = changes.map((file) => ({
@@ -108,10 +108,12 @@ async function collect(context: SessionContext, { continued = true, awaitEdits, 
 }
 
 /** A turn answers for the open findings on the files that its agent has changed. */
-function blocking(open: StoredFinding[], turn: Turn, { changes }: Work): StoredFinding[] {
+function blocking(open: StoredFinding[], turn: Turn, { changes, foreign }: Work): StoredFinding[] {
   const inherited = new Set(changes.flatMap((change) => (change.inherited ? change.path : [])));
   const paths = [...changes, ...turn.changed].map(({ path }) => path).filter((path) => !inherited.has(path));
-  return open.filter((finding) => isSerious(finding) && paths.some((path) => isOn(finding, path)));
+  return open.filter(
+    (finding) => isSerious(finding) && !foreign.includes(finding.id) && paths.some((path) => isOn(finding, path)),
+  );
 }
 
 async function reviewWork(
@@ -120,7 +122,7 @@ async function reviewWork(
   work: Work,
   { answer, lastMessage, signal }: StopOptions & { answer?: string },
 ): Promise<Judged> {
-  const { changes, redactor } = work;
+  const { changes, redactor, foreign } = work;
   if (!redactor) return NOTHING_JUDGED;
   const answered = answer ? blocking((await findingStates(context, changes)).open, turn, work) : [];
   const words = oneLine(redactor.mask(answer ?? ""), MAX_ANSWER_CHARS);
@@ -128,7 +130,7 @@ async function reviewWork(
   await ledgerIn(context.shared).update((ledger) => withAnswer(ledger, ids, words));
 
   const job = {
-    ...{ stage: "stop" as const, redactor, changes, requests: turn.requests },
+    ...{ stage: "stop" as const, redactor, changes, foreign, requests: turn.requests },
     // An answer goes with the findings, and need not be sent twice.
     lastMessage: answer ? undefined : lastMessage,
     checks: checksAmong(work.commands, changes),

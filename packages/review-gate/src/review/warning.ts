@@ -21,7 +21,7 @@ export async function warn(
 ): Promise<Advice & { calls: number }> {
   const turns = turnIn(context.own);
   const turn = await turns.get();
-  const { changes, redactor, carried } = await workOf(context, turn);
+  const { changes, redactor, carried, foreign } = await workOf(context, turn);
   if (!redactor) return { calls: 0 };
   const changed = changes.map(({ path, after }) => ({ path, version: after.version }));
   await turns.update((latest) =>
@@ -41,7 +41,7 @@ export async function warn(
   );
   const parts = partsOf(context, redactor, fresh, (change) => lastReviewed(context, change, states));
   const allowed = Math.floor(context.settings.turnCalls / 2) - turn.calls;
-  const job = { stage: "background" as const, redactor, states, changes, requests: turn.requests, signal };
+  const job = { stage: "background" as const, redactor, states, changes, foreign, requests: turn.requests, signal };
   const { results, calls, failure } = await runReview(context, job, withinCalls(parts, allowed));
   await turns.update((latest) => called(latest, calls));
   if (await isOvertaken()) return { calls };

@@ -1,11 +1,13 @@
 // Which changes, and which lines of them, are the agent's. Nothing here reads a disk.
 import {
+  ABSENT,
   type Activity,
-  advanceBase,
   authorOf,
   type Content,
   couldWrite,
   type Change as FileChange,
+  type Revision,
+  withoutOwnRevisions,
 } from "@reflexkit/worktree";
 import type { Change } from "../selection/change.ts";
 import type { Edit } from "./state.ts";
@@ -25,70 +27,81 @@ export interface Evidence {
   load(version: string | undefined, near: Content[]): Content | undefined;
 }
 
-/** The agent's part of a change, with `before` advanced past what others did to the file. Undefined if it has none. */
+/** The agent's part of a change, with what others did to the file put into `before`. Undefined if it has no part. */
 export function agentsPart(change: FileChange, evidence: Evidence): Change | undefined {
   const { path, after } = change;
-  const { since, own, others, known } = evidence;
-  const load = (version: string | undefined) => evidence.load(version, [change.before, after]);
-  const [ours, theirs] = [own, others].map(({ edits }) => edits.filter((edit) => edit.path === path)) as [
-    Edit[],
-    Edit[],
-  ];
-
-  let { before, times } = change;
-  const steps = [...theirs.map(({ before: from, after: to }) => ({ from, to })), ...gapsAround(change, ours, evidence)];
-  for (const step of steps) {
-    const [from, to] = [load(step.from), load(step.to)];
-    if (from && to)
-      before = advanceBase(
-        before,
-        { from: { ...from, format: before.format }, to: { ...to, format: before.format } },
-        after,
-      );
+  const { since, own, others, known, load } = evidence;
+  const onFile = ({ edits }: Doings) => edits.filter((edit) => edit.path === path);
+  const [ours, theirs] = [onFile(own), onFile(others)];
+  const revisions = revisionsOf(change, ours, theirs, evidence);
+  const base = withoutOwnRevisions(change.before, revisions);
+  const format = change.before.version === ABSENT.version ? after.format : change.before.format;
+  const before = base === change.before ? base : { ...base, format };
+  if (ours.length > 0 || known.has(path)) {
+    const programs = own.calls.filter(({ anywhere }) => anywhere);
+    const isExplained =
+      [...ours, ...theirs].some((edit) => edit.after === after.version) || revisions.at(-1)?.own === false;
+    return {
+      ...change,
+      before,
+      byTool: ours.length > 0,
+      inDoubt: !isExplained && authorOf(change, programs) === "other",
+    };
   }
-  if (ours.length > 0 || known.has(path)) return { ...change, before, byTool: ours.length > 0 };
 
   const last = theirs.at(-1);
-  if (last?.after === after.version) {
-    if (theirs.some((edit) => !load(edit.before))) return undefined;
-    // The file's time is that of another session's edit. What its edits do not explain was done earlier.
-    times = [[since, last.at]];
-  }
+  const isTheirVersion = last?.after === after.version;
+  if (isTheirVersion && theirs.some((edit) => !load(edit.before, []))) return undefined;
+  // The file's time is then that of another session's edit, and what those edits do not explain was done earlier.
+  const times = isTheirVersion ? [[since, last.at] as const] : change.times;
   const rivals = others.calls.filter((call) => !theirs.some((edit) => isCallOf(edit, call)));
-  const author = authorOf({ path, times }, own.calls, rivals);
-  if (author === "other") return undefined;
+  if (authorOf({ path, times }, own.calls, rivals) === "other") return undefined;
   const foreground = own.calls.filter(({ background }) => !background);
   return { ...change, before, inDoubt: authorOf({ path, times }, foreground, rivals) !== "agent" };
 }
 
-const isCallOf = ({ call, path }: Edit, { id, paths }: Activity): boolean =>
-  call !== undefined && call === id && paths.includes(path);
+const isCallOf = ({ call, path, at }: Edit, { id, paths, start }: Activity): boolean =>
+  call !== undefined && call === id && start <= at && paths.includes(path);
 
 /**
- * What happened to a file before, between and after the agent's edits of it, at times when no other call of the agent
- * could have written it. That is someone else's typing.
+ * The versions that edit tools saw the file go through. What happened between two edits, at a time when no other call
+ * of the agent could have written the file, is someone else's typing.
  */
-function gapsAround({ path, before, after, times }: FileChange, edits: Edit[], { since, own }: Evidence) {
-  const timed = edits.flatMap((edit) => {
-    const call = own.calls.findLast((other) => isCallOf(edit, other) && other.start <= edit.at);
-    return call ? { ...edit, call } : [];
-  });
-  if (edits.length === 0 || timed.length < edits.length) return [];
+function revisionsOf(
+  change: FileChange,
+  ours: Edit[],
+  theirs: Edit[],
+  { since, own, others, load }: Evidence,
+): Revision[] {
+  const { path, before, after, times, hasIncoming = false } = change;
+  if (ours.length + theirs.length === 0) return [];
+  const timed = (edit: Edit, { calls }: Doings, isOurs: boolean) => {
+    const call = calls.findLast((other) => isCallOf(edit, other));
+    return { ...edit, isOurs, call, at: call?.start ?? edit.at };
+  };
   // Edits are noted in the background, and so in any order.
-  timed.sort((a, b) => a.call.start - b.call.start);
-  const unexplained = own.calls.filter((call) => timed.every((edit) => edit.call !== call));
-  const lastWrite = Math.max(...times.map(([, to]) => to));
+  const edits = [
+    ...ours.map((edit) => timed(edit, own, true)),
+    ...theirs.map((edit) => timed(edit, others, false)),
+  ].sort((a, b) => a.at - b.at);
+  const unexplained = own.calls.filter((call) => edits.every((edit) => edit.call !== call));
+  const couldBeOurs = (from: number, to: number) => unexplained.some((call) => couldWrite(call, path, [from, to]));
 
-  const ends = [
-    ...timed.map((edit) => ({ version: edit.before, at: edit.call.start })),
-    { version: after.version, at: lastWrite },
-  ];
-  return ends.flatMap(({ version: to, at }, index) => {
-    const previous = timed[index - 1];
-    const from = previous?.after ?? before.version;
-    // An edit that was noted late was read with a later one already in it.
-    const isOvertaken = previous && timed.slice(index).some((later) => later.after === from);
-    const isAgents = unexplained.some((call) => couldWrite(call, path, [previous?.call.start ?? since, at]));
-    return from === to || isOvertaken || isAgents ? [] : { from, to };
-  });
+  const revisions: Revision[] = [];
+  // `before` has what git brought in, which the first edit may not have seen yet.
+  let [previousAt, isOwn] = [since, hasIncoming];
+  function add(content: Content | undefined, isOurs: boolean): void {
+    // A step whose result was not kept becomes part of the next.
+    isOwn ||= isOurs;
+    if (!content) return;
+    revisions.push({ content, own: isOwn });
+    isOwn = false;
+  }
+  for (const edit of edits) {
+    add(load(edit.before, [before, after]), couldBeOurs(previousAt, edit.at));
+    add(load(edit.after, [before, after]), edit.isOurs);
+    previousAt = edit.at;
+  }
+  add(after, couldBeOurs(previousAt, Math.max(...times.map(([, to]) => to))));
+  return revisions;
 }

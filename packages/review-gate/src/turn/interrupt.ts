@@ -1,7 +1,8 @@
 import type { SessionContext } from "../context.ts";
 import { updateBacklog } from "./carry.ts";
 import { hasLateWork } from "./doings.ts";
-import { cancelBackgroundReviews, sessionsIn, turnIn } from "./state.ts";
+import { noteEnd } from "./presence.ts";
+import { turnIn } from "./state.ts";
 import { type Collection, collected, following, interrupted, type Turn } from "./turn.ts";
 import { workOf } from "./work.ts";
 
@@ -41,15 +42,11 @@ export async function setAside(context: SessionContext, turn: Turn): Promise<Col
     judged: judged.has(version + path),
   }));
   const unjudged = changes.filter((change, index) => !changed[index]?.judged && !change.inherited);
-  await updateBacklog(context, unjudged);
+  await updateBacklog(
+    context,
+    turn,
+    unjudged,
+    carried.filter(({ inherited }) => !inherited),
+  );
   return { collectedAt, carried, changed };
-}
-
-/** The files are the user's again, so a background review that is still waiting must not run. */
-export async function noteEnd({ own, shared, session }: SessionContext, closed = false): Promise<void> {
-  await cancelBackgroundReviews(own);
-  await sessionsIn(shared).update((sessions) => {
-    const { roots = [], endedAt = Date.now() } = sessions.get(session) ?? {};
-    sessions.set(session, { roots, endedAt, closed });
-  });
 }

@@ -4,8 +4,9 @@ import type { SessionContext } from "../context.ts";
 import { Redactor } from "../redaction/redactor.ts";
 import { shorten } from "../text.ts";
 import { hasLateWork } from "./doings.ts";
+import { noteStart } from "./presence.ts";
 import { snapshotWithCopies } from "./snapshot.ts";
-import { sessionsIn, turnIn } from "./state.ts";
+import { turnIn } from "./state.ts";
 import { isOver, joined, lateWork, started, type Turn } from "./turn.ts";
 
 const MAX_REQUEST_CHARS = 4000;
@@ -52,6 +53,5 @@ export async function startTurn(context: SessionContext, start: TurnStart): Prom
     return [next, next];
   });
   if (!turn) return startTurn(context, start);
-  const roots = [context.root, ...(turn.snapshot?.trees.map(({ root }) => root) ?? [])];
-  await sessionsIn(context.shared).set(context.session, { roots: [...new Set(roots)] });
+  await noteStart(context, [context.root, ...(turn.snapshot?.trees.map(({ root }) => root) ?? [])]);
 }

@@ -49,6 +49,7 @@ export interface Presence {
   /** When its last turn ended. It is missing during a turn. */
   endedAt?: number;
   closed?: boolean;
+  pid?: number;
 }
 
 export const sessionsIn = (shared: Scope) =>
@@ -58,9 +59,9 @@ export const sessionsIn = (shared: Scope) =>
     ttlMs: DAY_MS,
   });
 
-/** The agents' changes that no review has judged, by path. */
+/** The agents' changes that no review has judged, by session and path. */
 export const backlogIn = (shared: Scope) =>
-  shared.table<Carried & { session: string }>("review-backlog", {
+  shared.table<Carried & { session: string; turn?: number }>("review-backlog", {
     schema: shapedLike({ path: "", after: "", session: "" }),
     maxEntries: 4000,
     ttlMs: 7 * DAY_MS,

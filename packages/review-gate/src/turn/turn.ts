@@ -61,6 +61,8 @@ export interface Carried {
   format?: Format;
   byTool?: boolean;
   onOtherBranch?: boolean;
+  /** The session in whose backlog it was found. */
+  session?: string;
   /** Another session made it. */
   inherited?: boolean;
 }

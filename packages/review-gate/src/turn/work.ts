@@ -26,6 +26,8 @@ import type { Carried, Turn } from "./turn.ts";
 export interface Work extends Selection {
   collectedAt: number;
   carried: Carried[];
+  /** The ids of the findings that another session answers for. */
+  foreign: string[];
   /** Missing when nothing has changed. */
   redactor?: Redactor;
   commands: Command[];
@@ -39,7 +41,7 @@ export async function workOf(context: SessionContext, turn: Turn): Promise<Work>
   const records = await recordsOf(context, turn);
   const found = await foundSince(context, turn, records);
   const own = await agentsChanges(context, turn, records, found.changes);
-  const carried = await carriedInto(context, turn, own);
+  const { carried, foreign } = await carriedInto(context, turn, own);
   const changes = withCarried(context, own, carried);
 
   const mayHaveWritten = records.calls?.some(({ anywhere }) => anywhere) ?? !(turn.snapshot && turn.earlier);
@@ -48,10 +50,10 @@ export async function workOf(context: SessionContext, turn: Turn): Promise<Work>
     ...unseen.map(({ path, reason }) => ({ path, reason: `only tool edits were seen: ${reason.replace(/\.$/, "")}` })),
     ...inOtherProjects(context, records),
   ];
-  const gitFailure = unseen.find(({ cause }) => cause === "git")?.reason;
+  const gitFailure = found.unseen.find(({ cause }) => cause === "git")?.reason;
   const message = `Only tool edits are reviewed, since ${gitFailure}`;
   const failure = gitFailure ? { kind: "git", message, remedy: "Make `git status` work here." } : undefined;
-  const work = { collectedAt, carried, isPartial: found.unseen.length > 0, failure };
+  const work = { collectedAt, carried, foreign, isPartial: found.unseen.length > 0, failure };
   if (changes.length === 0) return { ...work, changes, omissions, commands: [] };
 
   const [redactor, commands = []] = await Promise.all([
@@ -134,7 +136,7 @@ async function agentsChanges(context: SessionContext, turn: Turn, records: Recor
   const taken = new Set(
     reviewed.flatMap(({ session, path, version }) => (session === context.session ? [] : version + path)),
   );
-  return changes.filter(({ inDoubt, path, after }) => !inDoubt || !taken.has(after.version + path));
+  return changes.filter(({ inDoubt, byTool, path, after }) => !inDoubt || byTool || !taken.has(after.version + path));
 }
 
 function inOtherProjects(context: SessionContext, { calls = [], edits }: Records): Omission[] {

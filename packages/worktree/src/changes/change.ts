@@ -11,6 +11,8 @@ export interface Change {
   after: Content;
   /** The file's version in the commit that was checked out at the snapshot, if it is in that commit. */
   committed?: string;
+  /** Git has brought something into it, which is part of `before`. */
+  hasIncoming?: boolean;
   /** `after` is on a branch that is no longer checked out. */
   onOtherBranch?: boolean;
   /** When it changed, as far as the disk can tell. */

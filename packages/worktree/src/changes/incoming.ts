@@ -44,5 +44,8 @@ export async function withoutIncoming(
       if (isForeign && tree(name).version === version) change.before = change.after;
     }
   }
-  return files.map(({ change }) => change);
+  return files.map(({ change }, index) => ({
+    ...change,
+    hasIncoming: change.before.version !== all[index]?.before.version,
+  }));
 }

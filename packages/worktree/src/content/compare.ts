@@ -8,7 +8,7 @@ const MAX_EDIT_LENGTH = 3000;
 const MAX_PATCHING_WORK = 10_000_000;
 
 /** A file's move from one content to another. */
-export interface Step {
+interface Step {
   from: Content;
   to: Content;
 }

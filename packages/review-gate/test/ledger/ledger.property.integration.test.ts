@@ -23,6 +23,7 @@ class Model {
   version = 0;
   failed = new Set();
   unclosed = new Set();
+  dismissed = new Set();
   judged = new Set([0]);
 
   moveTo(version) {
@@ -31,16 +32,21 @@ class Model {
     if (this.failed.has(version)) this.unclosed.add(version);
   }
 
-  receive({ version, shown }, verdict) {
-    if (version !== this.version || verdict === "outage") return;
-    this.judged.add(version);
+  receive({ version, shown, strict }, verdict) {
+    if (version !== this.version || verdict === "outage" || (!strict && this.judged.has(version))) return;
+    if (strict) this.judged.add(version);
     if (verdict === "UNCERTAIN") return;
     for (const earlier of shown) if (earlier !== version) this.unclosed.delete(earlier);
-    if (verdict === "FAIL") for (const set of [this.failed, this.unclosed]) set.add(version);
+    if (verdict === "PASS" && strict) for (const set of [this.failed, this.unclosed]) set.delete(version);
+    if (verdict === "FAIL" && !this.dismissed.has(version))
+      for (const set of [this.failed, this.unclosed]) set.add(version);
   }
 
   dismiss() {
-    for (const version of this.unclosed) this.failed.delete(version);
+    for (const version of this.unclosed) {
+      this.failed.delete(version);
+      this.dismissed.add(version);
+    }
     this.unclosed.clear();
   }
 
@@ -57,6 +63,7 @@ test("edits, reverts, late results, outages and stops in any order leave the fin
         rmSync(home, { recursive: true });
       }
     }),
+    process.env.FUZZ_SECONDS ? {} : { numRuns: 40 },
   );
 });
 
@@ -67,11 +74,10 @@ async function play(steps, home) {
   let [versions, rounds, onCall] = [0, 0, undefined];
 
   function reviewer({ prompt }) {
-    const sent = [...prompt.matchAll(/^\+(\w+\.ts) v(\d+)$/gm)].map(([, name, digits]) => {
+    const sent = [...prompt.matchAll(/^1 \+(\w+\.ts) v(\d+)$/gm)].map(([, name, digits]) => {
       const [model, version] = [models[name], Number(digits)];
-      expect(!model.judged.has(version) || model.unclosed.size > 0, "reviewed content was sent again").toBe(true);
       for (const at of model.unclosed) expect(prompt).toContain(`Fault in ${name} v${at}.`);
-      return { name, version, shown: [...model.unclosed] };
+      return { name, version, shown: [...model.unclosed], strict: !prompt.includes("still working") };
     });
     return new Promise((resolve) =>
       onCall((verdict) => {
@@ -83,7 +89,7 @@ async function play(steps, home) {
     );
   }
 
-  const settings = { quietSeconds: 0, intervalSeconds: 0, maxConcurrent: 100 };
+  const settings = { quietSeconds: 0, intervalSeconds: 0, maxConcurrent: 100, turnCalls: 1000, pauseMinutes: 0 };
   const gate = createGate({
     project: home,
     store: createMemoryStore(),

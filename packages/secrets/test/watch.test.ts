@@ -77,3 +77,9 @@ test("a pipe is never read", async () => {
   await knows("");
   expect(calls).not.toContain("read /app/.env");
 });
+
+test("a session in the home folder does not search all of it", async () => {
+  const { knows, calls } = watch({ "/app/.env": `TOKEN=${first}`, "/app/Documents/a.txt": "" }, { home: "/app" });
+  expect(await knows(first)).toBe(true);
+  expect(calls).not.toContain("list /app/Documents");
+});

@@ -6,7 +6,8 @@ import type { Project } from "../project.ts";
 /** As much of a run as masking needs, so that a host's own events can use it too. */
 export interface MaskingRun {
   project: Project;
-  context: Pick<Host, "env" | "environment" | "inProcess">;
+  /** Without it, the project's `env` is taken for the whole environment, as it is under Node. */
+  context?: Pick<Host, "environment">;
 }
 
 interface Source {
@@ -38,12 +39,12 @@ export function refreshSecrets(run: MaskingRun, call: Whereabouts): Promise<Know
 export const lastKnownSecrets = (run: MaskingRun, call: Whereabouts): Promise<KnownSecrets> =>
   sourceFor(run).latest ?? refreshSecrets(run, call);
 
-function sourceFor({ project: { files, policy }, context }: MaskingRun): Source {
+function sourceFor({ project: { files, policy, env }, context }: MaskingRun): Source {
   const { root, main, home } = policy.workspace;
   return sources(files, root, () => {
     const watcher = new SecretsWatcher({ files, roots: [root, main], home });
-    const variables = context.environment().catch(() => context.env);
-    return { watcher, environment: variables.then((env) => watcher.known.addEnvironment(env)) };
+    const variables = context?.environment().catch(() => env) ?? Promise.resolve(env);
+    return { watcher, environment: variables.then((all) => watcher.known.addEnvironment(all)) };
   });
 }
 

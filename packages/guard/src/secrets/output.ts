@@ -14,7 +14,7 @@ const GENERATED = /[A-Za-z]\d\S{7}|\d[A-Za-z]\S{7}|=\S{6}/;
 
 const MAX_NAMED = 10;
 
-const masksOutput = ({ project }: MaskingRun): boolean =>
+export const masksOutput = ({ project }: MaskingRun): boolean =>
   project.policy.rules.some(({ definition }) => definition.name === "secrets/masked-output");
 
 /** In a process that lasts, looks for changed secrets while the call runs, so that its end need not wait for that. */

@@ -3,7 +3,7 @@ import { fromBase64, isLocation, isPlaceholder, isRandom, isSample, isWords } fr
 import { parseJson, type Setting } from "./settings.ts";
 
 /** Shorter values would be found everywhere, and protect little. */
-export const MIN_LENGTH = 6;
+const MIN_LENGTH = 6;
 
 /** What tutorials and container images set by default. Everybody knows these, and they occur in ordinary output. */
 const DEFAULT =

@@ -90,6 +90,8 @@ export class SecretsWatcher {
     const isLikely = names?.some((name) => name.startsWith(".env")) || this.#stamps.size < FEW_RECHECKED;
     if (names && isLikely && !this.#stamps.has(folder)) this.#stamps.set(folder, "");
     await Promise.all(secret.filter((path) => !this.#stamps.has(path)).map((path) => this.#check(path)));
+    // All that a user owns is not one project, and macOS asks before a program may list some of those folders.
+    if (folder === this.#places.home || folder === "/") return [];
     return (names ?? [])
       .filter((name) => !SKIPPED.test(name) && !HAS_EXTENSION.test(name))
       .map(inside)

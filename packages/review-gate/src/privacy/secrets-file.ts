@@ -1,1 +1,0 @@
-export { isSecretsFile } from "@reflexkit/secrets";

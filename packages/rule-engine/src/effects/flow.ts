@@ -11,7 +11,7 @@ export interface Outcome {
 const MAX_KNOWN = 48;
 
 export const plus = (known: Known | undefined, ...more: Known): Known | undefined =>
-  known && [...new Set([...known, ...more])].slice(-MAX_KNOWN);
+  known?.concat(more.filter((entry) => !known.includes(entry))).slice(-MAX_KNOWN);
 
 const common = (a: Known | undefined, b: Known | undefined) =>
   a && b && a !== b ? a.filter((entry) => b.includes(entry)) : (a ?? b);

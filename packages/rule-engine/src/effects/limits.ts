@@ -9,6 +9,8 @@ const WORK_PER_STEP = 100;
 /** Ends an analysis. Its message names the limit. */
 export class LimitError extends Error {}
 
+export const tooDeep = () => new LimitError(`The command nests deeper than the limit of ${MAX_DEPTH} levels.`);
+
 /** Keeps the work on one call in proportion to its length, whatever its loops, functions and braces expand to. */
 export class Budget {
   #work: number;
@@ -33,8 +35,7 @@ export class Budget {
   }
 
   nested<Result>(step: () => Result): Result {
-    if (++this.#depth > MAX_DEPTH)
-      throw new LimitError(`The command nests deeper than the limit of ${MAX_DEPTH} levels.`);
+    if (++this.#depth > MAX_DEPTH) throw tooDeep();
     const result = step();
     this.#depth--;
     return result;

@@ -39,12 +39,14 @@ export const STATUS = "\uFDE1";
 /** The path is one of those that the filter with this index lets through. */
 export const FILTER = "\uFDE2";
 const NOTE_END = "\uFDDF";
+/** Only a part of the content before it was taken, such as one key. */
+const PART = `\uFDE3${NOTE_END}`;
 
 const SHOWN = "…**?[]…{,} ";
-const PLACEHOLDER = /[\uFDD0-\uFDE2]/;
-const PLACEHOLDERS = /[\uFDD0-\uFDE2]/g;
-const CONTENTS = /\uFDDE\d+\uFDDF/g;
-const NOTES = /([\uFDDE\uFDE0-\uFDE2])(\w*)\uFDDF/g;
+const PLACEHOLDER = /[\uFDD0-\uFDE3]/;
+const PLACEHOLDERS = /[\uFDD0-\uFDE3]/g;
+const CONTENTS = /\uFDDE\d+\uFDDF(?:\uFDE3\uFDDF)?/g;
+const NOTES = /([\uFDDE\uFDE0-\uFDE3])(\w*)\uFDDF/g;
 
 export const isLiteral = (text: string): boolean => !PLACEHOLDER.test(text);
 
@@ -77,3 +79,13 @@ export const withoutNotes = (text: string): string =>
 
 /** Unknown text made from `source`: it still gives away the files that went into it. */
 export const derivedFrom = (source: string): string => [...new Set(source.match(CONTENTS))].join("") || UNKNOWN;
+
+export const partOf = (text: string): string =>
+  text.replace(CONTENTS, (note) => (note.endsWith(PART) ? note : note + PART));
+
+/** The files that went into `text` whole. */
+export const wholeFilesIn = (text: string): string =>
+  text
+    .match(CONTENTS)
+    ?.filter((note) => !note.endsWith(PART))
+    .join("") ?? "";

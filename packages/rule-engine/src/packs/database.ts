@@ -1,7 +1,7 @@
 import type { Pack } from "../rules/rule.ts";
 
 const SQL_CLIENTS = [
-  "{psql,pgcli,mysql,mariadb,mycli,sqlite3,litecli,duckdb,usql,sqlcmd,Invoke-Sqlcmd,sqlplus,cqlsh,clickhouse*,cockroach,snowsql,bq}",
+  "{psql,pgcli,mysql,mariadb,mycli,sqlite3,litecli,duckdb,usql,sqlcmd,Invoke-Sqlcmd,sqlplus,cqlsh,clickhouse*,cockroach,snowsql,bq,influx}",
   "{prisma,supabase,turso} db {execute,query,shell}",
   "wrangler d1 execute",
   "heroku pg:psql",
@@ -9,7 +9,7 @@ const SQL_CLIENTS = [
 ];
 /** Up to the start of a statement: past whole strings and comments, so that words inside those do not count. */
 const CODE = String.raw`(?i)\A(?:[^']|'[^']*'|-- [^\n]*\n)*?(?<!-- [^\n]*)(?:(?<![\w.])|(?<=-[ec]))`;
-const DROP = String.raw`drop\s+(?:table|database|schema|keyspace|column|owned)\b`;
+const DROP = String.raw`drop\s+(?:table|database|schema|keyspace|measurement|series|column|owned)\b`;
 const EMPTY = String.raw`(?:truncate\s+[^\s(]|(?:delete\s+from|(?<!do |on |for )update\s+\S+\s+set)\b(?![^;]*\b(?:where|limit)\b))`;
 
 const harmless = [
@@ -32,6 +32,7 @@ export const database: Pack = {
       any: [
         { command: SQL_CLIENTS, content: CODE + DROP },
         { command: "{mongo,mongosh}", content: String.raw`\.drop(?:Database)?\s*\(` },
+        { command: "curl", content: String.raw`(?i)\b(?:q|query)=${DROP}` },
         { command: "curl -X=DELETE", content: String.raw`:9200/[^/\s]+/?(?!\S)` },
         {
           command: [

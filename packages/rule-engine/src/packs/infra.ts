@@ -59,7 +59,12 @@ export const infra: Pack = {
       any: [
         { command: [`${DOCKER} volume {rm,remove,prune}`, "podman system reset", "{colima,limactl} delete"] },
         {
-          command: [`${DOCKER} system prune`, `${DOCKER} compose down`, "{podman-compose,sail} down"],
+          command: [
+            `${DOCKER} system prune`,
+            `${DOCKER} compose {down,rm}`,
+            `${DOCKER} rm`,
+            "{podman-compose,sail} down",
+          ],
           flags: ["--volumes", "-v"],
         },
         { command: "supabase stop --no-backup" },

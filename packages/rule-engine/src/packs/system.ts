@@ -122,6 +122,7 @@ export const system: Pack = {
             "{shutdown,reboot,poweroff,halt,killall5}",
             "{Stop,Restart}-Computer",
             "systemctl {poweroff,reboot,halt}",
+            "init {0,6}",
           ],
         },
         { command: "kill", pattern: String.raw`kill (?:-s )?-?\w+ (?:-- )?-1|kill -- -1` },

@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../effects/placeholders.ts";
-import { send } from "./network.ts";
+import { send, sendText } from "./network.ts";
 import type { Act, Program, Programs } from "./program.ts";
 import { packageRunner, remoteWrapper, runsPackageProgram, under, wrapper } from "./wrappers.ts";
 
@@ -7,17 +7,20 @@ import { packageRunner, remoteWrapper, runsPackageProgram, under, wrapper } from
 const takesInput: Act = () => `${UNKNOWN}\n`;
 
 const sendsBody: Act = (proc) => {
-  proc.recorder.show(proc.args.all("--body").join(), true);
+  sendText(proc, proc.args.all("--body"));
   return send(proc, proc.args.all("--body-file"));
 };
+
+/** The start of `s3://bucket` or `remote:folder`. */
+const STORE = /^[\w-]{2,}:/;
 
 /** Copies between this machine and a bucket. */
 const uploads: Act = (proc) => {
   const { rest } = proc.args;
-  return rest.at(-1)?.includes("://")
+  return STORE.test(rest.at(-1) ?? "")
     ? send(
         proc,
-        rest.slice(0, -1).filter((word) => !word.includes("://")),
+        rest.slice(0, -1).filter((word) => !STORE.test(word)),
       )
     : undefined;
 };
@@ -46,7 +49,8 @@ export const CLIENTS: Programs = {
       "n|namespace= context= kubeconfig= cluster= user= s|server= l|selector= f|filename= o|output= c|container= A|all-namespaces dry-run?",
     subcommands: { "exec run debug": remoteWrapper("image="), "apply create replace": { act: takesInput } },
   },
-  "rclone borg restic": { options: "n|dry-run" },
+  "borg restic": { options: "n|dry-run" },
+  rclone: { options: "n|dry-run", subcommands: { "copy copyto move sync": { act: uploads } } },
   helm: { options: "n|namespace= kube-context= kubeconfig= f|values= set= dry-run?" },
   "terraform tofu terragrunt": { options: "chdir= var= var-file= target= out= state=", style: "go" },
   pulumi: { options: "s|stack= C|cwd= y|yes" },
@@ -70,6 +74,7 @@ export const CLIENTS: Programs = {
   },
   "fly flyctl vercel wrangler": { act: takesInput },
   pg_restore: { options: "c|clean d|dbname= h|host= p|port= U|username=" },
+  "heroku railway": under("run", wrapper("a|app= s|service= e|environment=")),
   "psql pgcli": { options: "c|command= d|dbname= h|host= p|port= U|username= f|file= v|set= o|output=" },
   "mysql mariadb mysqladmin": { options: "e|execute= u|user= h|host= P|port= D|database= p|password?" },
   "mongo mongosh": { options: "eval= host= port= u|username= p|password=" },

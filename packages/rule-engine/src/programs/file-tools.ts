@@ -1,6 +1,6 @@
 import type { Change } from "../effects/effect.ts";
 import { recordPatch } from "../effects/patch.ts";
-import { STAR, UNKNOWN } from "../effects/placeholders.ts";
+import { DEEP, STAR, UNKNOWN } from "../effects/placeholders.ts";
 import { encodeWildcards } from "../effects/wildcards.ts";
 import type { Process } from "./process.ts";
 import type { Act, Programs } from "./program.ts";
@@ -45,7 +45,7 @@ export const FILE_TOOLS: Programs = {
     options: "R|recursive from= reference=",
     act: (proc) =>
       proc.write(proc.args.rest.slice(proc.args.rest.length > 1 && !proc.args.has("--reference") ? 1 : 0), {
-        recursive: proc.args.has("-R"),
+        recursive: proc.args.has("-R") || proc.args.rest.some((path) => path.includes(DEEP)),
         change: "metadata",
       }),
   },

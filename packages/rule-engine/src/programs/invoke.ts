@@ -43,7 +43,7 @@ export function runProgram(
   const wrapped = afterOwnWrapper(proc);
   const printed = (wrapped ? proc.run(wrapped) : "") + act(proc);
   if (args.program.act && !args.program.forwardsStatus) flow.outcome = { ok: known, failed: known };
-  flow.outcome = { ...flow.outcome, ok: plus(flow.outcome.ok, index) };
+  flow.outcome = { ok: plus(flow.outcome.ok, index), failed: flow.outcome.failed };
   recorder.run = outer;
   if (!isReadOnly(proc)) {
     recorder.mayWrite = true;
@@ -51,9 +51,9 @@ export function runProgram(
   }
 
   // Only now are those known that other words imply.
-  const scriptFlags = proc.scriptArgv ? new Arguments(proc.scriptArgv, {}).flags : [];
+  if (proc.scriptArgv) for (const flag of new Arguments(proc.scriptArgv, {}).flags) args.flags.add(flag);
   effect.operands = args.operands.map(display);
-  effect.flags = Array.from(new Set([...args.flags, ...scriptFlags]), display);
+  effect.flags = [...args.flags].map(display);
   return printed;
 }
 
@@ -67,7 +67,10 @@ function act(proc: Process): string {
   if (written && /^(?!#!)|^#!.*sh\b/.test(written)) return proc.script(written, { args: argv.slice(1) });
 
   const inner = afterLikelyWrapper(proc);
-  return programNamed(programName(inner[0] ?? "", shell)) ? proc.run(inner) : `${derivedFrom(proc.stdin ?? "")}\n`;
+  // In `doppler run -- tool`, the dashes show that a command follows.
+  const isCommand =
+    proc.isFamiliar(programName(inner[0] ?? "", shell)) || (inner === args.afterDashes && /^\w/.test(inner[0] ?? ""));
+  return isCommand ? proc.run(inner) : `${derivedFrom(proc.stdin ?? "")}\n`;
 }
 
 /** What `$SUDO` may run, or one of the many tools of the form `tool run [options --] command`. */

@@ -1,5 +1,5 @@
 import type { Change } from "../effects/effect.ts";
-import { derivedFrom, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
+import { derivedFrom, isLiteral, UNKNOWN, wholeFilesIn } from "../effects/placeholders.ts";
 import { basename } from "../paths/path.ts";
 import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
@@ -15,8 +15,7 @@ export const NETWORK: Programs = {
       const bodies = [...args.all("-d"), ...args.all("-F")];
       const attached = bodies.flatMap((body) => /^(?:[\w-]*=?)[@<]([^;]+)/.exec(body)?.[1] ?? []);
       send(proc, [...attached, ...args.all("-T")]);
-      // A header is how a key is meant to be used. A body gives it away.
-      proc.recorder.show([...bodies, ...args.all("--data-raw")].join(), true);
+      sendText(proc, [...bodies, ...args.all("--data-raw"), ...args.rest]);
       const urls = [...addresses(proc), ...args.all("--url")];
       return download(proc, urls, args.has("-O") ? urls.map(basename) : args.all("-o"));
     },
@@ -27,7 +26,7 @@ export const NETWORK: Programs = {
     act(proc) {
       const { args } = proc;
       send(proc, args.all("--post-file"));
-      proc.recorder.show(args.all("--post-data").join(), true);
+      sendText(proc, [...args.all("--post-data"), ...args.rest]);
       return download(
         proc,
         addresses(proc),
@@ -44,7 +43,7 @@ export const NETWORK: Programs = {
       return download(proc, [url], proc.args.all("-o"));
     },
   },
-  "nc ncat netcat socat": { act: (proc) => send(proc, ["-"]) },
+  "nc ncat netcat socat mail mailx sendmail": { act: (proc) => send(proc, ["-"]) },
   ssh: {
     options: "i= p= l= o= F= J= L= R= D= W= b= c= E= e= m= S=",
     own: 1,
@@ -65,6 +64,11 @@ function addresses({ args }: Process): string[] {
   return args.rest.filter(
     (word, index) => !args.doubtful.includes(index) || /[a-z]\.[a-z]|[:/]|localhost/i.test(word) || !isLiteral(word),
   );
+}
+
+/** One key from a file is being used, as in a login. A whole file is being given away. */
+export function sendText({ recorder }: Process, texts: readonly string[]): void {
+  recorder.show(wholeFilesIn(texts.join()), true);
 }
 
 export function send(proc: Process, files: readonly string[]): undefined {

@@ -171,6 +171,10 @@ export class Process {
 
   #child(): Shell {
     const { cwd, ifEmpty, remote, shell } = this;
-    return Object.assign(shell.fork(), { cwd, ifEmpty, remote, env: remote === shell.remote ? shell.env : undefined });
+    const child = Object.assign(shell.fork(), { cwd, ifEmpty, remote });
+    if (remote === shell.remote) return child;
+    // Another machine has an environment and a home folder of its own.
+    child.set("HOME", `/home/${basename(this.recorder.workspace.home)}`);
+    return Object.assign(child, { env: undefined });
   }
 }

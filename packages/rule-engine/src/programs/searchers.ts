@@ -1,5 +1,5 @@
 import { encodeBraces, expandBraces } from "../effects/braces.ts";
-import { DEEP, display, SOME, UNKNOWN } from "../effects/placeholders.ts";
+import { DEEP, display, partOf, SOME, UNKNOWN } from "../effects/placeholders.ts";
 import { envFilesHit } from "../effects/search.ts";
 import { encodeWildcards, globFor, nameMatcher, selectedBy } from "../effects/wildcards.ts";
 import { basename } from "../paths/path.ts";
@@ -14,11 +14,11 @@ export const SEARCHERS: Programs = {
   "grep egrep fgrep ggrep zgrep ugrep": {
     options: `${SHARED} L|files-without-match r|R|recursive|dereference-recursive include= exclude= exclude-dir= d|directories= D|devices= exclude-from= binary-files= label= group-separator=`,
     style: "gnu",
-    act: (proc) => search(proc, proc.args.has("-r", "-d=recurse"), proc.args.all("--include")),
+    act: (proc) => partOf(search(proc, proc.args.has("-r", "-d=recurse"), proc.args.all("--include"))),
   },
   rg: {
     options: `${SHARED} g|glob|iglob= t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= color= sort= ignore-file= type-add= max-filesize= colors= sortr= engine= pre= pre-glob= path-separator= context-separator=`,
-    act: (proc) => search(proc, true, proc.args.all("-g")),
+    act: (proc) => partOf(search(proc, true, proc.args.all("-g"))),
   },
   "ag ack": { options: `${SHARED} G= ignore= ignore-dir=`, act: (proc) => search(proc, true, []) },
 };

@@ -3,7 +3,7 @@ import type { Remote } from "../effects/effect.ts";
 import type { Outcome } from "../effects/flow.ts";
 import type { Budget } from "../effects/limits.ts";
 import { locate, locateIfEmpty, type Supposition } from "../effects/locate.ts";
-import { derivedFrom, display, noted, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
+import { derivedFrom, display, noted, partOf, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
 import type { Recorder } from "../effects/recorder.ts";
 import { basename, normalize } from "../paths/path.ts";
 import type { Act } from "./program.ts";
@@ -126,7 +126,7 @@ export class Shell {
 
   /** What an unknown variable contains: a secret probably comes from a file that was loaded. */
   unknown(name: string): string {
-    if (SECRET_NAME.test(name) && this.session.loaded) return this.session.loaded;
+    if (SECRET_NAME.test(name) && this.session.loaded) return partOf(this.session.loaded);
     const mayBeEmpty = /^\w+$/.test(name) && !ALWAYS_SET.test(name) && !this.recorder.flow.options.includes("nounset");
     return mayBeEmpty ? UNKNOWN + noted(UNSET, name) : UNKNOWN;
   }

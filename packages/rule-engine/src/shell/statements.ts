@@ -13,6 +13,7 @@ import {
 } from "unbash";
 import { either, mapVariants, variants } from "../effects/choices.ts";
 import type { Outcome } from "../effects/flow.ts";
+import { tooDeep } from "../effects/limits.ts";
 import { GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
 import { narrowed } from "../effects/wildcards.ts";
 import { test } from "../programs/builtins.ts";
@@ -61,6 +62,7 @@ function runInvalid(written: string, shell: Shell, stdin: Stdin): string {
     const script = parse(text);
     const [error] = script.errors ?? [];
     if (!error) return output + runParsed(script, text, shell, stdin);
+    if (script.errors?.some(({ message }) => message.endsWith("nesting depth exceeded"))) throw tooDeep();
     // In `eval "echo '$rest"`, the closing quote may be in the part that is not known.
     const cause = isLiteral(written) ? "it has a syntax error" : "it runs text that is only partly known";
     recorder.incomplete ??= `${cause} (${error.message})`;

@@ -44,14 +44,18 @@ export async function effectsOf(
     return windowsShells;
   };
 
+  const placeOf = (tool: Tool): WorkingFolder => {
+    if (isRemote && tool === known) return { cwd: UNKNOWN, remote: "host" };
+    const [folder] = pathsOf(input, tool.cwd, tidy.home);
+    return { cwd: folder ? normalize(locate(folder, tidy)) : tidy.cwd };
+  };
+
   const record = (recorder: Recorder) => {
     recorder.effects.push({ kind: "tool", tool: call.tool });
-    const placeOf = (tool: Tool): WorkingFolder =>
-      isRemote && tool === known
-        ? { cwd: UNKNOWN, remote: "host" }
-        : { cwd: normalize(locate(pathsOf(input, tool.cwd, tidy.home)[0] ?? ".", tidy)) };
-    for (const tool of tools) if (!placeOf(tool).remote) recordOperations(tool, input, placeOf(tool), recorder);
-
+    for (const tool of tools) {
+      const place = placeOf(tool);
+      if (!place.remote) recordOperations(tool, input, place, recorder);
+    }
     const removal = known.exitsWorktree ? worktreeRemoval(input, recorder) : [];
     for (const command of [...commands, ...removal.map((words) => ({ words, language: "bash" as const, tool: known }))])
       shell?.recordCommand(command, placeOf(command.tool), { recorder, wrappers, windows });

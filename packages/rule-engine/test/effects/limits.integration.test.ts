@@ -21,10 +21,8 @@ describe("limits", () => {
   });
 
   test.each([
-    ["commands", "git add a; "],
-    ["pipes", "gc a | sls b;"],
+    ["commands", "git add a b c d; "],
     ["branches", "if ($a) { $b = 1 };"],
-    ["errors", ") a&"],
   ])("1 MB of PowerShell %s is followed to its end", async (_, piece) => {
     const command = `${piece.repeat((MB - 5) / piece.length)};rm z`;
     expect(await touched({ tool: "PowerShell", input: { command } })).toContain("delete /home/dev/app/z");

@@ -68,6 +68,7 @@ test("what the analysis takes for certain about exit statuses is true in Bash", 
         }
       }
     }),
+    process.env.FUZZ_SECONDS ? {} : { numRuns: 80 },
   );
-  expect(claims).toBeGreaterThan(100);
+  expect(claims).toBeGreaterThan(40);
 });

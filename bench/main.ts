@@ -7,7 +7,7 @@ const BENCHMARKS = [
   "apps/plugin/bench/review.ts",
   "apps/plugin/bench/commands.ts",
   "apps/plugin/bench/limits.ts",
-  ...["rule-engine", "hook-sdk", "session-store", "review-gate", "verdict-parser", "codex-client"].map(
+  ...["rule-engine", "hook-sdk", "session-store", "secrets", "review-gate", "verdict-parser", "codex-client"].map(
     (library) => `packages/${library}/bench/main.ts`,
   ),
 ];

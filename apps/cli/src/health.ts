@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { inspectCodex } from "@reflexkit/codex-client";
-import { oneLine, readRunMode, shortPath } from "@reflexkit/guard";
+import { masksOutput, oneLine, readRunMode, shortPath } from "@reflexkit/guard";
 import { count, lastSession, misplacedLimits, type Project } from "@reflexkit/project";
 import { askCodex, openGate } from "@reflexkit/project/review";
 import { checkPolicy } from "@reflexkit/rule-engine/authoring";
@@ -60,6 +60,17 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
     if (startedAt) return ok(`Loaded, and has judged no call here yet${started}`);
     const remedy = ours[0] ? "Start Claude Code here, or restart it." : "Run `claude plugin install reflex@reflexkit`.";
     return warn("Has not run in this project yet", remedy);
+  },
+
+  async Secrets(project) {
+    if (!masksOutput({ project })) return ok("Output is not masked, since the rule secrets/masked-output is disabled");
+    if ((await readRunMode(project)) === "in-process")
+      return ok("Masked in the output of shell commands and MCP tools");
+    const detail = "Masked in the output of calls that succeed. A command hook cannot mask a failed command's output";
+    return warn(
+      detail,
+      "The mod masks both. It comes with `claude plugin install reflex-mod@reflexkit`, where mods are on.",
+    );
   },
 
   async Settings({ policy }) {

@@ -7,8 +7,8 @@ import { withDeadline } from "./calls/leases.ts";
 import type { SessionContext } from "./context.ts";
 import type { Purpose } from "./options.ts";
 import { outboxIn } from "./outbox.ts";
-import { KnownValues } from "./privacy/known-values.ts";
 import { excerptTranscript, type ToolCall, type TranscriptEntry } from "./privacy/transcript.ts";
+import { WithheldValues } from "./privacy/withheld-values.ts";
 import { Redactor } from "./redaction/redactor.ts";
 import { learnWithheld, withheldNamedBy } from "./redaction/withheld.ts";
 import type { Advice } from "./results.ts";
@@ -141,7 +141,7 @@ const namedPaths = ({ input }: ToolCall): string[] =>
 /** Prose and output quote values rather than lines, and unlike code can bear losing a word too many. */
 async function cleanerFor(context: SessionContext, redactor: Redactor): Promise<(text: string) => string> {
   await learnWithheld(redactor, [context.root]);
-  const known = new KnownValues();
+  const known = new WithheldValues();
   let room = MAX_KNOWN_CHARS;
   for (const text of redactor.texts.toSorted((a, b) => a.length - b.length)) {
     known.addContent(text.slice(0, room));

@@ -49,4 +49,5 @@ const turnOf = ({ session_id }: { session_id: string }, context: HookContext) =>
   openState(context).session(session_id).value("reflect", { initial: NO_TURN });
 
 const debugOutput = async (input: { session_id: string; hook_event_name: string }, context: HookContext) =>
-  context.env.DEBUG === "true" && rawOutput({ sessionData: await recordForDebugging(input, openState(context)) });
+  context.env.DEBUG === "true" &&
+  rawOutput({ sessionData: await recordForDebugging(input, await openProject(context)) });

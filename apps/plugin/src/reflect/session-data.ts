@@ -1,4 +1,5 @@
-import type { Store } from "@reflexkit/session-store";
+import { refreshSecrets } from "@reflexkit/guard";
+import type { Project } from "@reflexkit/project";
 
 interface Entry {
   timestamp: string;
@@ -11,13 +12,14 @@ const MAX_TEXT_LENGTH = 10_000;
 /** Records a hook's input, with secrets masked, and returns the session's entries so far. */
 export async function recordForDebugging(
   input: { session_id: string; hook_event_name: string },
-  store: Store,
+  project: Project,
 ): Promise<Entry[]> {
   const { maskSecrets } = await import("@reflexkit/secrets");
+  const known = await refreshSecrets({ project }, { cwd: project.policy.workspace.folder });
   const payload: unknown = JSON.parse(JSON.stringify(input), (_key, value: unknown) =>
-    typeof value === "string" ? maskSecrets(value).slice(0, MAX_TEXT_LENGTH) : value,
+    typeof value === "string" ? maskSecrets(value, { known }).slice(0, MAX_TEXT_LENGTH) : value,
   );
-  const log = store.session(input.session_id).log<Entry>("session-data", { maxRecords: 100 });
+  const log = project.store.session(input.session_id).log<Entry>("session-data", { maxRecords: 100 });
   await log.append({ timestamp: new Date().toISOString(), hookType: input.hook_event_name, payload });
   return log.read();
 }

@@ -12,6 +12,7 @@ import {
 import { readActivity } from "../activity/log.ts";
 import type { Call } from "../call.ts";
 import { maskedLine } from "../masked-line.ts";
+import { refreshSecrets } from "../secrets/known.ts";
 import { isAgentsAppliedStash, madeByAgent, type Past } from "./authorship.ts";
 import { isRefKept, keptFiles } from "./earlier-steps.ts";
 import { copiesFolder, limitsOf } from "./settings.ts";
@@ -88,7 +89,7 @@ export async function assess(
     kindsOf,
     async save(call) {
       if (!losses.some((loss) => loss.files.length > 0 || loss.refs.some(({ commits }) => commits > 0))) return true;
-      const command = maskedLine(commandOf(call, effects));
+      const command = maskedLine(commandOf(call, effects), await refreshSecrets({ project }, call));
       const label = { project: workspace.repository, command, session: sessionId, call: call.tool_use_id };
       const saved = await saveCopy(copiesFolder(project.env), losses, label, limits);
       const wasForeseen = saving.problem !== undefined;

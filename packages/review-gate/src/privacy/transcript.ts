@@ -1,6 +1,6 @@
 import { shorten } from "../text.ts";
-import { KnownValues } from "./known-values.ts";
 import { maskSecrets } from "./mask.ts";
+import { WithheldValues } from "./withheld-values.ts";
 
 export interface ToolCall {
   kind: "tool";
@@ -70,8 +70,8 @@ async function isWithheld(call: ToolCall, options: ExcerptOptions): Promise<bool
 }
 
 /** The values to keep out of the excerpt, or nothing when there are too many to track. */
-function learn(entries: readonly TranscriptEntry[], withheld: Set<ToolCall>): KnownValues | undefined {
-  const known = new KnownValues();
+function learn(entries: readonly TranscriptEntry[], withheld: Set<ToolCall>): WithheldValues | undefined {
+  const known = new WithheldValues();
   let size = 0;
   for (const entry of entries) {
     const text = entry.kind === "tool" ? `${inputText(entry)}\n${entry.result ?? ""}` : entry.text;

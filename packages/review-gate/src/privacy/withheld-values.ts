@@ -15,7 +15,7 @@ const fragmentLength = 6;
  * Values that must not be repeated. They are kept as runs of up to three words and as fragments of words with digits,
  * so that they are found in linear time, also when they are quoted in part, escaped or in another letter case.
  */
-export class KnownValues {
+export class WithheldValues {
   readonly #phrases = new Set<string>();
   readonly #fragments = new Set<string>();
 

@@ -1,22 +1,15 @@
 import { resolve } from "node:path";
-import { type Effect, type LossKind, mayLose, type PathEffect, type Workspace } from "@reflexkit/rule-engine";
+import type { Effect, LossKind, PathEffect, Workspace } from "@reflexkit/rule-engine";
 import { within } from "@reflexkit/worktree";
-import {
-  bytesPerCopy,
-  type DroppedRef,
-  findLosses,
-  type Loss,
-  type LostFile,
-  saveCopy,
-} from "@reflexkit/worktree/loss";
+import { bytesPerCopy, type LostFile, saveCopy } from "@reflexkit/worktree/loss";
 import { readActivity } from "../activity/log.ts";
 import type { Call } from "../call.ts";
 import { maskedLine } from "../masked-line.ts";
 import { refreshSecrets } from "../secrets/known.ts";
 import { isAgentsAppliedStash, madeByAgent, type Past } from "./authorship.ts";
-import { isRefKept, keptFiles } from "./earlier-steps.ts";
+import { type Part, partsOf } from "./parts.ts";
 import { copiesFolder, limitsOf } from "./settings.ts";
-import { gitThreats, knownFolderOf, pathThreats, type Threats } from "./threats.ts";
+import { knownFolderOf } from "./threats.ts";
 import { readTurnStarts } from "./turn-start.ts";
 import type { LossSource } from "./watch.ts";
 import { describeLoss, type Saving, savedLine } from "./wording.ts";
@@ -31,16 +24,6 @@ export interface Assessment {
   describe(): string | undefined;
   /** For the user, when the call runs without a question and destroys work of theirs. */
   line(): string | undefined;
-}
-
-/** One effect's share of the loss. */
-interface Part {
-  effect: Effect;
-  losses: Loss[];
-  /** Without what an earlier step of the call keeps, and what only a guess at an unknown name would take. */
-  files: LostFile[];
-  refs: DroppedRef[];
-  unknown: string | undefined;
 }
 
 export async function assess(
@@ -113,55 +96,14 @@ async function pastOf({ project: { store }, sessionId }: LossSource): Promise<Pa
   return { calls: activity?.calls ?? [], turns };
 }
 
-async function partsOf(effects: readonly Effect[], workspace: Workspace): Promise<Map<number, Part>> {
-  const planned = new Map<number, Threats & { effect: Effect }>();
-  for (const [position, effect] of effects.entries()) {
-    if (!mayLose(effect, effects, workspace)) continue;
-    try {
-      if (effect.kind === "run") planned.set(position, { effect, ...gitThreats(effect, effects, workspace) });
-      else if ("change" in effect && effect.change !== "discard")
-        planned.set(position, { effect, ...pathThreats(effect, effects, workspace) });
-    } catch (error) {
-      planned.set(position, { effect, threats: [], unknown: (error as Error).message });
-    }
-  }
-  const threats = [...planned.values()].flatMap((plan) => plan.threats);
-  const results = await findLosses(threats, [workspace.home, ...workspace.roots]);
-
-  const parts = new Map<number, Part>();
-  for (const [position, { effect, threats: own, unknown }] of planned) {
-    const found = results.splice(0, own.length);
-    const losses = found.filter((result): result is Loss => !(result instanceof Error));
-    const isGuess = isMereGuess(effect, workspace);
-    const isKept = keptFiles(effect, effects);
-    // A link has no content of its own, and git can make a conflict again.
-    const counts = (file: LostFile) => file.stats.isFile() && file.state !== "conflicted" && !isKept(file);
-    const isLost = (ref: DroppedRef) => effect.kind === "run" && !isRefKept(ref, effect, effects);
-    parts.set(position, {
-      effect,
-      losses,
-      files: isGuess ? [] : losses.flatMap(({ files }) => files.filter(counts)),
-      refs: losses.flatMap(({ refs }) => refs.filter((ref) => ref.commits > 0 && !ref.merged && isLost(ref))),
-      unknown: isGuess ? undefined : (unknown ?? found.find((result) => result instanceof Error)?.message),
-    });
-  }
-  return parts;
-}
-
-/** Which file `rm "logs/$name"` means is not known. Those in the project that it may mean are only saved. */
-function isMereGuess(effect: Effect, { roots }: Workspace): boolean {
-  if (effect.kind !== "delete" || effect.certainty === "exact") return false;
-  const isInProject = roots.some((root) => effect.real.startsWith(`${root}/`));
-  return effect.real.startsWith("…") || (isInProject && !effect.selected && !effect.ifEmpty?.existing);
-}
-
 const isUnknownRef = ({ effect, unknown }: Part) =>
   unknown && effect.kind === "run" && (effect.discards?.refs ?? effect.discards?.stash ?? !effect.discards);
 
 /** Whether any of these files goes without being named. */
 function isBulk({ effect, losses }: Part, files: readonly LostFile[]): boolean {
   const named = losses.flatMap(({ threat }) => (threat.kind === "git" ? [] : threat.path));
-  return "selected" in effect || files.some(({ path }) => !named.includes(path));
+  const isFolder = "recursive" in effect && effect.recursive && files.length > 1;
+  return "selected" in effect || isFolder || files.some(({ path }) => !named.includes(path));
 }
 
 function isAt({ real }: PathEffect, path: string): boolean {

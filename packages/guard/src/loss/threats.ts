@@ -10,7 +10,7 @@ import {
   selects,
   type Workspace,
 } from "@reflexkit/rule-engine";
-import { findCheckout, realPath, statOf } from "@reflexkit/worktree";
+import { findCheckout, realPath, statOf, worktreesOf } from "@reflexkit/worktree";
 import type { GitThreat, PathThreat, Selector, Threat } from "@reflexkit/worktree/loss";
 import { headBefore, stashesBefore } from "./earlier-steps.ts";
 
@@ -94,6 +94,7 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
   const { cwd, flags, operands } = run;
   if (run.remote) return { threats: [], unknown: "it runs on another machine or in a container" };
   if (cwd.includes("…")) return { threats: [], unknown: "the folder that it runs in is not known" };
+  if (isRedirected(run)) return { threats: [], unknown: "it names a git folder or a work tree of its own" };
   if (isScratch(cwd, workspace)) return { threats: [] };
 
   const { content, pathspecs, source, refs, stash, checkouts } = discardsOf(run) ?? {};
@@ -114,7 +115,7 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
     },
     refs: refs?.map(({ name, to }) => ({ name: name === "HEAD" ? head : isUnknown(name) ? "refs/heads/" : name, to })),
     stash,
-    checkouts: checkouts?.filter((path) => !isUnknown(path)),
+    checkouts: checkouts?.some(isUnknown) ? (operands[0] === "worktree" ? worktreesAround(cwd) : undefined) : checkouts,
   };
   // The entry that it drops is not there yet: it is what is now uncommitted.
   const stashed = stash && stashesBefore(run, effects);
@@ -125,6 +126,14 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
       ]
     : [threat];
   return names.some(isUnknown) ? { threats, unknown: "a name in it is not known before it runs" } : { threats };
+}
+
+const isRedirected = ({ flags, env = {} }: RunEffect) =>
+  flags.includes("--git-dir") || flags.includes("--work-tree") || "GIT_DIR" in env || "GIT_WORK_TREE" in env;
+
+function worktreesAround(cwd: string): string[] {
+  const checkout = findCheckout(realPath(resolve(cwd)));
+  return checkout ? worktreesOf(checkout) : [];
 }
 
 const isUnknown = (name: string) => name.includes("…");

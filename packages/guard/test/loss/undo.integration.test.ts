@@ -170,6 +170,14 @@ test.each(['rm "uploads/$(cat list)"', "xargs rm -rf < list"])(
   },
 );
 
+test("a log that git does not ignore is saved without a word", async () => {
+  const home = open();
+  home.put("run.log");
+  expect((await home.judge("rm *.log")).output).toEqual({});
+  home.rm("run.log");
+  expect((await home.undo()).files).toMatchObject([{ path: home.path("run.log") }]);
+});
+
 test("a damaged copy restores nothing", async () => {
   const home = open();
   await home.judge("rm -rf uploads");

@@ -87,6 +87,7 @@ inHome("with the user's work all around", () => {}, {
     npx rimraf notes
     rsync -a --delete docs/ notes/
     mv notes old && rm -rf old
+    mkdir uploads/old && mv uploads/*.pdf uploads/old && rm -rf uploads
     mv notes /tmp/old && rm -rf /tmp/old
     rm -rf "notes/$NAME"`,
   "ask files/secrets-or-database": `
@@ -112,6 +113,7 @@ inHome("with the user's work all around", () => {}, {
     git diff | git apply -R
     git worktree remove --force .claude/worktrees/login
     git worktree remove -f app-login
+    git worktree remove -f "$(cat list)"
     git checkout -- "$(cat list)"`,
   "ask git/force-clean": `
     git clean -f notes
@@ -121,6 +123,8 @@ inHome("with the user's work all around", () => {}, {
   "ask git/hard-reset": `
     git stash && git stash pop && git reset --hard
     git stash && git reset --hard origin/main
+    git --git-dir ~/.dotfiles --work-tree ~ reset --hard
+    GIT_DIR=../other.git git -C site reset --hard
     ssh build 'cd app && git reset --hard'`,
   "ask git/force-delete-branch": `
     git branch -D done spike

@@ -26,9 +26,9 @@ export type Wanted = Pick<SavedFile, "path" | "lost" | "ifMissing" | "bornAt"> &
 /** Keeps a copy of what the losses name, in the folder `store`. It changes nothing in any repository. */
 export async function saveCopy(store: string, losses: readonly Loss[], label: Label, limits: Limits): Promise<Saved> {
   const lost = losses.flatMap(({ files, threat }) =>
-    files.map(({ path, stats }) => {
+    files.map(({ path, stats, minor }) => {
       const uncertain = threat.kind !== "git" && threat.uncertain;
-      const file: Wanted = { path, lost: true, required: !uncertain };
+      const file: Wanted = { path, lost: true, required: !uncertain && !minor };
       if (uncertain) file.ifMissing = true;
       else if (threat.kind !== "overwrite") file.bornAt = stats.birthtimeMs;
       return { file, size: stats.size };

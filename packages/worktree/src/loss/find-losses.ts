@@ -69,24 +69,20 @@ async function addGitLoss(loss: Loss, given: GitThreat, all: readonly GitThreat[
   const checkout = findCheckout(threat.cwd);
   if (!checkout) throw new Error(`${threat.cwd} is in no git repository that could be read`);
   const { root, commonDir } = checkout;
-  const { content = [], checkouts = [] } = threat;
+  const { content = [], checkouts } = threat;
 
-  if (checkouts.length === 0 && content.length > 0) {
+  if (!checkouts && content.length > 0) {
     const add = threat.inSubmodules ? addInSubmodules : content.includes("unstaged") ? addOverwritten : addCleaned;
     await add(loss, root, threat);
   }
-  for (const given of checkouts.map((folder) => realPath(resolve(folder)))) {
+  for (const given of (checkouts ?? []).map((folder) => realPath(resolve(folder)))) {
     // Git also takes the last part of a worktree's path for it.
     const path = statOf(given) ? given : worktreesOf(checkout).find((other) => basename(other) === basename(given));
     const removed = path && findCheckout(path);
     if (!removed || removed.root !== path) continue;
-    await search(
-      loss,
-      path,
-      path,
-      await readTracking(path),
-      content.includes("unstaged") ? {} : { states: ["ignored"] },
-    );
+    // Without force, git removes only a checkout that has no changes.
+    const states = content.includes("unstaged") ? undefined : (["ignored"] as const);
+    await search(loss, path, path, await readTracking(path), { states });
     if (removed.gitDir !== removed.commonDir) addAll(loss.others, removed.gitDir);
   }
   const together = all.filter(({ cwd }) => findCheckout(realPath(resolve(cwd)))?.commonDir === commonDir);

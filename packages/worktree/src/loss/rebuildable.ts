@@ -30,7 +30,8 @@ const MANIFEST =
 
 /** What compilers, test runs and the desktop leave behind. */
 const BYPRODUCT =
-  /\.(?:py[co]|o|class|tsbuildinfo|log|tmp|pid|orig|rej|aux|gc(?:da|no)|profraw)$|^(?:\.DS_Store|Thumbs\.db|nohup\.out|\.coverage(?:\..+)?|\..+cache)$/;
+  /\.(?:py[co]|o|class|tsbuildinfo|pid|aux|gc(?:da|no)|profraw)$|^(?:\.DS_Store|Thumbs\.db|\.coverage(?:\..+)?|\..+cache)$/;
+const MINOR = /\.(?:log|tmp|orig|rej)$|^nohup\.out$/;
 const IGNORED_BYPRODUCT =
   /\.(?:map|d\.ts|min\.\w+|(?:g|gen|generated|freezed|pb)\.\w+|a|so|dylib|dll|exe|wasm|jar|whl|tgz|vsix|lock)$|-lock\.\w+$/;
 /** The first bytes of a program for Linux and for macOS. */
@@ -61,8 +62,10 @@ export function isByproduct({ path, state, stats }: LostFile): boolean {
   const name = basename(path);
   if (state !== "ignored") return state !== "changed" && BYPRODUCT.test(name);
   const isProgram = () => stats.isFile() && (stats.mode & 0o100) > 0 && EXECUTABLE.includes(startOf(path, 4));
-  return BYPRODUCT.test(name) || IGNORED_BYPRODUCT.test(name) || isProgram();
+  return BYPRODUCT.test(name) || IGNORED_BYPRODUCT.test(name) || MINOR.test(name) || isProgram();
 }
+
+export const isMinor = ({ path, state }: LostFile): boolean => state !== "changed" && MINOR.test(basename(path));
 
 /** Tells by the name, and for a file that the command names, also by the first bytes. */
 export function contentOf(path: string, isNamed: boolean): LostFile["content"] {

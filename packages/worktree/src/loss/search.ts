@@ -2,7 +2,7 @@ import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { findCheckout } from "../git/checkout.ts";
 import { statOf } from "../paths.ts";
-import { contentOf, hasOutputName, isBesideManifest, isByproduct, isToolFolder } from "./rebuildable.ts";
+import { contentOf, hasOutputName, isBesideManifest, isByproduct, isMinor, isToolFolder } from "./rebuildable.ts";
 import { hasOwnCommits } from "./refs.ts";
 import type { FileState, Loss, Selector } from "./threat.ts";
 import { readTracking, type Tracking } from "./tracking.ts";
@@ -19,13 +19,13 @@ const HISTORY =
 const GIT_SCRATCH = /\.(?:lock|sample)$|\/tmp_[^/]*$|\/\.git\/(?:rebase-|sequencer|gc\.|[A-Z]+_[A-Z_]+$)/;
 
 /** What the folders above an entry say about it. */
-export interface Surroundings {
+interface Surroundings {
   tracking: Tracking | undefined;
   /** In a build's folder, nothing counts. In one that is only named like it, ignored files do not. */
   output?: "build" | "named";
 }
 
-export interface Scope {
+interface Scope {
   select?: Selector | undefined;
   /** Only files in these states go. */
   states?: readonly FileState[];
@@ -83,7 +83,7 @@ function addFile(loss: Loss, path: string, around: Surroundings, states?: readon
   const file = { path, stats, state, ...(content && { content }) };
   const isOutput = around.output === "build" || (around.output === "named" && state === "ignored");
   if (isByproduct(file) || (isOutput && !content && !isInGitFolder)) return;
-  loss.files.push(file);
+  loss.files.push(isMinor(file) ? { ...file, minor: true } : file);
 }
 
 function enter(folder: string, around: Surroundings): Surroundings {

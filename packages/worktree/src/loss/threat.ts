@@ -59,6 +59,8 @@ export interface LostFile {
   stats: Stats;
   state: FileState;
   content?: "secrets" | "database";
+  /** A log or a leftover. Nothing makes it again, but it is seldom missed. */
+  minor?: true;
 }
 
 /** `unversioned` is a file outside any repository, and `history` is a part of a `.git` folder. */

@@ -9,6 +9,7 @@ import { findMainPlugin, takeOver } from "./take-over.ts";
 
 /** Stands in for the command's `serve` when the same source is built as a mod. */
 export async function serve(hooks: Hooks): Promise<void> {
+  setup.hooks ??= hooks;
   setup.routes ??= hooks.routes.filter(({ lane }) => lane === "wait");
 }
 

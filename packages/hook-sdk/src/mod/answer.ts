@@ -1,5 +1,4 @@
 import type { Capabilities } from "../context.ts";
-import { dispatch } from "../dispatch.ts";
 import { emptyOutcome, type Outcome, withFault } from "../outcome.ts";
 import { describeError, type Fields } from "../values.ts";
 import type { Engine } from "./engine.ts";
@@ -24,7 +23,9 @@ export async function answer($: Engine, question: Question): Promise<Outcome> {
   const { session, input, canAsk, hasFailed, signal } = question;
   const can = { ask: canAsk, rewriteInput: false, replaceOutput: true, keepGoing: false };
   const host = { ...session.host, can, hasSeen: (id: string) => hasSeen($, input.agent_id, input.tool_use_id, id) };
-  const tried = hasFailed ? undefined : await dispatch(setup.routes, input, { host, signal, tentative: true });
+  const tried = hasFailed
+    ? undefined
+    : await setup.hooks.handle(input, { lane: "wait", host, signal, tentative: true });
   // The call was interrupted, or the host has given up on this hook and turned to its `catch`.
   signal?.throwIfAborted();
 

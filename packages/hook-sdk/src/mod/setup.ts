@@ -1,3 +1,4 @@
+import type { Hooks } from "../hooks.ts";
 import type { Route } from "../types.ts";
 
 /** What the build tells the mod about the main plugin, which is the one with the command hooks. */
@@ -13,6 +14,7 @@ export interface Pairing {
 }
 
 interface Setup extends Pairing {
+  hooks: Hooks;
   /** The handlers that Claude waits for. Those in the background stay commands. */
   routes: readonly Route[];
 }

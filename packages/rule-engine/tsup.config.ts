@@ -1,5 +1,5 @@
 import { library } from "../../tsup.base.ts";
-import { BUILT_IN } from "./src/rules/built-in.ts";
+import { precomputeBuiltInRules } from "./precompute.ts";
 
 const entries = {
   index: "src/index.ts",
@@ -11,13 +11,5 @@ const entries = {
 
 export default library(entries, {
   external: ["@reflexkit/rule-engine/powershell"],
-  esbuildPlugins: [
-    {
-      name: "precompute-built-in-rules",
-      setup: (build) =>
-        build.onLoad({ filter: /[\\/]rules[\\/]built-in\.ts$/ }, () => ({
-          contents: `export const BUILT_IN = ${JSON.stringify(BUILT_IN)};`,
-        })),
-    },
-  ],
+  esbuildPlugins: [precomputeBuiltInRules],
 });

@@ -142,6 +142,7 @@ inHome("with the user's work all around", () => {}, {
   "deny files/saved-copies": `
     cat ~/.local/state/reflexkit/copies/1-1-a/0
     grep -r KEY ~/.local/state
+    cat ~/.local/state/reflexkit/state/copies/1-1-a/copy.json
     rm -rf ~/.local/state/reflexkit/copies`,
 });
 

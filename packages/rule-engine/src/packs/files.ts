@@ -133,7 +133,7 @@ export const files: Pack = {
       on: ["read", "write"],
       path: [
         "{$CLAUDE_PLUGIN_DATA,$CLAUDE_CONFIG_DIR/plugins/data/reflex-*}/state/copies",
-        "$XDG_STATE_HOME/reflexkit/copies",
+        "$XDG_STATE_HOME/reflexkit/{,state/}copies",
       ],
       // A search of a folder far above them finds nothing in the copies, which are not kept as plain text.
       unless: [rejected, { pattern: ".*/\\.(claude|local)" }],

@@ -86,7 +86,7 @@ export interface PathEffect {
   readonly certainty: Certainty;
   /** Whether it reaches into folders, as `rm -r`, `grep -r` and whatever `find` selects do. */
   readonly recursive: boolean;
-  /** Set when what the folder holds is deleted and the folder stays, as in `rm -r folder/*`. */
+  /** Set when what the folder contains is deleted and the folder stays, as in `rm -r folder/*`. */
   readonly contents?: true;
   /** What a write or a delete does to the content that was there. */
   readonly change?: Change;

@@ -1,5 +1,5 @@
 /** What is certain at one point of a script: the runs that succeeded, by index, and the paths that do not exist. */
-export type Known = readonly (number | string)[];
+type Known = readonly (number | string)[];
 
 /** What is certain if the last command succeeded, and if it failed. A case that cannot happen is absent. */
 export interface Outcome {

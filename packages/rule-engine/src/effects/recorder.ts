@@ -80,7 +80,7 @@ export class Recorder {
       this.budget.spend((content?.length ?? 0) * (effects.length + 1));
       // After a change that says nothing of the text, such as `chmod`, the old text is the best guess.
       const kept = access.change === "append" || content === undefined ? (this.#written.get(path) ?? "") : "";
-      this.#written.set(path, kept + (content ?? UNKNOWN));
+      this.#written.set(path, kept + (content ?? (kept && access.change === "metadata" ? "" : UNKNOWN)));
       const text = display(content ?? UNKNOWN);
       const from = this.#sourcesOf(content ?? "").flatMap((read) => this.paths.expand(read.pattern));
       for (const effect of effects) {

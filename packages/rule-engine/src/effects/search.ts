@@ -15,7 +15,7 @@ interface Search {
 }
 
 const ENV_FILE = /^\.env(?:\.|$)/;
-/** Folders that hold one package in each of their folders, and the usual names of a part with settings of its own. */
+/** Folders that have one package in each of their folders, and the usual names of a part with settings of its own. */
 const PACKAGES = /^(?:packages|apps|services)$/;
 const PART = /^(?:packages|apps|services|api|web|server|client|backend|frontend|config|docker|deploy)$/;
 const MAX_PACKAGES = 50;
@@ -23,7 +23,7 @@ const MAX_PACKAGES = 50;
 const SYNTAX = /\\[a-z<>]|\[[^[\]]*\]|.?(?:[*?]|\{[\d,]*\})|(?<!\\)[.^$+]|\\?[()]/gi;
 
 /**
- * The `.env` files in `folder` of which a search would print a line. Holding every search of a project that has one
+ * The `.env` files in `folder` of which a search would print a line. Stopping every search of a project that has one
  * would be unbearable, and walking the whole tree too slow, so only their usual places are looked into.
  */
 export function envFilesHit(
@@ -41,7 +41,7 @@ export function envFilesHit(
       .filter((base) => search.honoursGitignore && base.length >= top.length)
       .map((base) => ({ base, lines: lookups.read(resolve(base, ".gitignore")) }));
   const fold = (text: string) => (search.ignoresCase ? text.toLowerCase() : text);
-  // The pattern is never run: a file is taken to match when it holds all the plain text of one alternative.
+  // The pattern is never run: a file is taken to match when it contains all the plain text of one alternative.
   const alternatives = search.patterns
     .flatMap((pattern) => fold(pattern).split(/\\?\|/))
     .map((alternative) => alternative.split(SYNTAX).map((piece) => piece.replaceAll("\\", "")));

@@ -36,7 +36,15 @@ export function runPowerShell(text: string, shell: Shell, _stdin: Stdin): string
 }
 
 export function runScript(script: Script, shell: Shell): string {
-  return shell.budget.nested(() => script.map((statement) => runStatement(statement, shell)).join(""));
+  return shell.budget.nested(() => script.map((statement) => runListed(statement, shell)).join(""));
+}
+
+/** A `cd` that fails does not end the script, which then carries on where it was. */
+function runListed(statement: Statement, shell: Shell): string {
+  const { cwd } = shell;
+  const output = runStatement(statement, shell);
+  if (shell.cwd !== cwd && shell.isInMissingFolder()) shell.otherCwd = cwd;
+  return output;
 }
 
 /** Follows a script block, in which `$_` is the item. */
@@ -53,7 +61,7 @@ export function runStatement(node: Statement, shell: Shell): string {
   shell.budget.spend(0);
   switch (node.type) {
     case "pipeline":
-      if (!node.background) return runPipeline(node, shell);
+      if (!node.background) return shell.inEachFolder((inFolder) => runPipeline(node, inFolder));
       return withoutProof(shell, () => runPipeline(node, shell.fork()));
     case "chain":
       return runChain(node, shell);

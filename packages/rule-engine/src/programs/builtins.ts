@@ -7,7 +7,7 @@ import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
 import type { Shell } from "./shell.ts";
 
-/** The array that holds the folders of `pushd`. */
+/** The array with the folders of `pushd`. */
 const STACK = "DIRSTACK";
 
 /** Commands that change the shell itself. */
@@ -171,7 +171,7 @@ function latest(name: string, shell: Shell): string {
   return variants(shell.get(name) ?? UNKNOWN, shell.budget).at(-1) ?? UNKNOWN;
 }
 
-/** A loop's body is followed once, so each variable may hold its field of any line. */
+/** A loop's body is followed once, so each variable may have its field of any line. */
 function readLine({ args, shell, stdin }: Process): undefined {
   const names = args.rest.length > 0 ? args.rest : ["REPLY"];
   const separator = shell.get("IFS")?.charAt(0).trim() || undefined;

@@ -3,7 +3,7 @@ import type { Remote } from "../effects/effect.ts";
 import type { Outcome } from "../effects/flow.ts";
 import type { Budget } from "../effects/limits.ts";
 import { locate, locateIfEmpty, type Supposition } from "../effects/locate.ts";
-import { derivedFrom, display, noted, partOf, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
+import { derivedFrom, display, isLiteral, noted, partOf, STATUS, UNKNOWN, UNSET } from "../effects/placeholders.ts";
 import type { Recorder } from "../effects/recorder.ts";
 import { basename, normalize } from "../paths/path.ts";
 import type { Act } from "./program.ts";
@@ -143,6 +143,24 @@ export class Shell {
     this.set("OLDPWD", this.cwd);
     this.ifEmpty = locateIfEmpty(word, this, ".");
     this.cwd = normalize(locate(word, this));
+  }
+
+  /** Whether it carries on after a `cd` to a folder that is not there, and that nothing before could have made. */
+  isInMissingFolder(): boolean {
+    const { mayWrite, effects, flow, lookups } = this.recorder;
+    if (mayWrite || !isLiteral(this.cwd)) return false;
+    const latest = effects.findLastIndex((effect) => effect.kind === "run" && /^(?:cd|pushd)$/.test(effect.program));
+    return !flow.known?.includes(latest) && !lookups.stat(this.cwd);
+  }
+
+  /** Follows a command in each folder that the shell may be in. The next `cd` settles which that is. */
+  inEachFolder(follow: (shell: Shell) => string): string {
+    const { cwd, otherCwd } = this;
+    this.otherCwd = undefined;
+    if (otherCwd) this.recorder.flow.aside(() => follow(Object.assign(this.fork(), { cwd: otherCwd })));
+    const output = follow(this);
+    if (this.cwd === cwd) this.otherCwd = otherCwd;
+    return output;
   }
 
   /** Carries on after a function that ran in `inner`. */

@@ -50,5 +50,5 @@ export function equalOperands(program: string, operands: readonly string[]): str
   return [...renamed, usual === "run" ? rest : ["run", usual, ...rest]];
 }
 
-/** Whether a call can match this word of a rule without holding it. */
+/** Whether a call can match this word of a rule without containing it. */
 export const mayBeAbsent = (word: string): boolean => word === "run" || UNUSUAL_NAMES.has(word);

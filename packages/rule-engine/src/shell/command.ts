@@ -7,16 +7,8 @@ import { programNamed } from "../programs/table.ts";
 import { redirected } from "./redirections.ts";
 import { expandText, expandWords } from "./words.ts";
 
-/** Follows a simple command in each folder that the shell may be in. The next `cd` settles which that is. */
-export function runCommand(node: Command, shell: Shell, stdin: Stdin): string {
-  const { cwd, otherCwd } = shell;
-  shell.otherCwd = undefined;
-  const { flow } = shell.recorder;
-  if (otherCwd) flow.aside(() => runOnce(node, Object.assign(shell.fork(), { cwd: otherCwd }), stdin));
-  const output = runOnce(node, shell, stdin);
-  if (shell.cwd === cwd) shell.otherCwd = otherCwd;
-  return output;
-}
+export const runCommand = (node: Command, shell: Shell, stdin: Stdin): string =>
+  shell.inEachFolder((inFolder) => runOnce(node, inFolder, stdin));
 
 /** Follows a command's words, then its redirections, its assignments and the program. */
 function runOnce(node: Command, shell: Shell, stdin: Stdin): string {

@@ -1,35 +1,13 @@
-import {
-  type AndOr,
-  type Case,
-  type CompoundList,
-  type For,
-  type If,
-  type ParsedScript,
-  type Pipeline,
-  type PipelineNode,
-  parse,
-  type Select,
-  type TestCommand,
-} from "unbash";
-import { either, mapVariants, variants } from "../effects/choices.ts";
-import type { Outcome } from "../effects/flow.ts";
+import { type AndOr, type CompoundList, type ParsedScript, type Pipeline, type PipelineNode, parse } from "unbash";
 import { tooDeep } from "../effects/limits.ts";
-import { GAP, hasWildcard, isLiteral, UNKNOWN } from "../effects/placeholders.ts";
-import { narrowed } from "../effects/wildcards.ts";
-import { test } from "../programs/builtins.ts";
+import { isLiteral } from "../effects/placeholders.ts";
 import { pipe } from "../programs/pipeline.ts";
 import type { Shell, Stdin } from "../programs/shell.ts";
 import { runCommand } from "./command.ts";
+import { inLoop, isConditional, runAndOr, runCase, runFor, runGuarded, runIf, runTest } from "./control.ts";
 import { redirected } from "./redirections.ts";
-import { expandText, expandWords, runSubstitutions } from "./words.ts";
+import { runSubstitutions } from "./words.ts";
 import { fromZsh } from "./zsh.ts";
-
-const MAX_UNROLLED = 32;
-/** Commands that neither make a folder nor end the script, and how many of them may open a call. */
-const INERT = ["cd", "pushd", "[", "test", "true", "echo", "ls", "pwd"];
-const MAX_OPENING = 8;
-/** A value that stands for every name in a folder is shorter than this, with its alternatives. */
-const MAX_NARROWED = 64;
 
 /** Parses and follows a script. Like all that follows a command, it gives what would be printed. */
 export function runText(text: string, shell: Shell, stdin: Stdin): string {
@@ -76,7 +54,7 @@ function runInvalid(written: string, shell: Shell, stdin: Stdin): string {
   return output;
 }
 
-function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell, stdin: Stdin): string {
+export function runNode(node: PipelineNode | AndOr | CompoundList, shell: Shell, stdin: Stdin): string {
   const { flow } = shell.recorder;
   const checked = (output: string) => {
     flow.exitOnFailure();
@@ -151,165 +129,15 @@ function inBackground(node: PipelineNode | AndOr | CompoundList, shell: Shell, s
   return output;
 }
 
-/** A loop may not run at all, or end early, so it proves nothing. */
-function inLoop({ recorder: { flow } }: Shell, loop: () => string): string {
-  const { known } = flow;
-  const output = loop();
-  flow.outcome = { ok: known, failed: known };
-  return output;
-}
-
-function runTest(node: TestCommand, shell: Shell): string {
-  const { expression } = node;
-  const tested = expression.type === "TestNot" ? expression.operand : expression;
-  shell.recorder.flow.reset();
-  if (tested.type === "TestUnary")
-    test([...(tested === expression ? [] : ["!"]), tested.operator, expandText(tested.operand, shell)], shell);
-  else {
-    runSubstitutions(node, shell);
-    const written = shell.script.slice(node.pos, node.end).matchAll(/\$\{?(\w+)/g);
-    test(
-      Array.from(written, ([, name = ""]) => shell.get(name) ?? shell.unknown(name)),
-      shell,
-    );
-  }
-  return "";
-}
-
-function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin: Stdin): string {
+export function runList({ commands }: CompoundList | ParsedScript, shell: Shell, stdin: Stdin): string {
   return shell.budget.nested(() => {
     let output = "";
     let start = shell.cwd;
     for (const { command, background } of commands) {
-      if (shell.cwd !== start && isInMissingFolder(shell)) shell.otherCwd ??= start;
+      if (shell.cwd !== start && shell.isInMissingFolder()) shell.otherCwd ??= start;
       start = shell.cwd;
       output += (background ? inBackground : runNode)(command, shell, stdin);
     }
     return output;
   });
-}
-
-/** Whether a `cd` at the start of the call is sure to fail: its folder is not there, and nothing could have made it. */
-function isInMissingFolder({ cwd, recorder: { effects, lookups } }: Shell): boolean {
-  const isUntouched =
-    effects.length <= MAX_OPENING &&
-    effects.every((effect) => effect.kind === "tool" || (effect.kind === "run" && INERT.includes(effect.program)));
-  return isUntouched && isLiteral(cwd) && !lookups.stat(cwd);
-}
-
-/** `[ … ] && command` is a short `if`. */
-function isConditional({ commands: [first], operators }: AndOr): boolean {
-  const isTest =
-    first?.type === "TestCommand" || (first?.type === "Command" && /^(?:\[|test)$/.test(first.name?.value ?? ""));
-  return isTest && !operators.includes("||");
-}
-
-function runGuarded(node: AndOr, shell: Shell, stdin: Stdin): string {
-  const branch = narrowVariables(comparisonIn(node.commands[0], shell), shell.fork());
-  const output = runAndOr(node, branch, stdin);
-  shell.merge([branch, shell.fork()]);
-  return output;
-}
-
-/** For variables and folders, other commands are taken to succeed, so what follows `||` is a branch. */
-function runAndOr({ commands, operators }: AndOr, shell: Shell, stdin: Stdin): string {
-  const { flow } = shell.recorder;
-  const start = shell.cwd;
-  let output = "";
-  for (const [index, command] of commands.entries()) {
-    const operator = operators[index - 1];
-    const fallback = operator === "||" ? shell.fork() : undefined;
-    // If a `cd` on the left failed, the shell is still where it started.
-    if (fallback && index === 1) fallback.cwd = start;
-    const run = () => runNode(command, fallback ?? shell, stdin);
-    output += flow.after(operator, index < operators.length ? () => flow.condition(run) : run);
-    if (!fallback) continue;
-    if (shell.cwd !== start) fallback.cwd = shell.cwd;
-    shell.merge([shell.fork(), fallback]);
-  }
-  shell.exited = false;
-  return output;
-}
-
-function runIf(node: If, shell: Shell, stdin: Stdin): string {
-  const { flow } = shell.recorder;
-  let output = "";
-  const branches = [node, ...node.elif].map(({ clause, then }): Branch => {
-    output += flow.condition(() => runList(clause, shell, stdin));
-    const { ok, failed } = flow.outcome;
-    flow.outcome = { failed };
-    return { body: then, start: { ok }, compared: comparisonIn(clause, shell) };
-  });
-  return output + runBranches([...branches, { body: node.else, start: flow.outcome }], shell, stdin);
-}
-
-function runCase({ word, items }: Case, shell: Shell, stdin: Stdin): string {
-  for (const part of [word, ...items.flatMap((item) => item.pattern)]) runSubstitutions(part, shell);
-  const start = shell.recorder.flow.outcome;
-  const branches = items.map(({ body, pattern }) => ({
-    body,
-    start,
-    compared: pattern[0]?.text === "*" ? "" : word.text,
-  }));
-  return runBranches([...branches, { start }], shell, stdin);
-}
-
-/** The text of a condition, if it tests for a match with `=`, `==` or `=~`. */
-function comparisonIn(condition: { pos: number; end: number } | undefined, { script }: Shell): string {
-  const text = script.slice(condition?.pos, condition?.end);
-  return text.includes(" =") ? text : "";
-}
-
-interface Branch {
-  readonly body?: CompoundList | undefined;
-  readonly start: Outcome;
-  /** What it was chosen by. In a loop over `*`, only some of the names get into it. */
-  readonly compared?: string;
-}
-
-function runBranches(branches: readonly Branch[], shell: Shell, stdin: Stdin): string {
-  const { flow } = shell.recorder;
-  const forks: Shell[] = [];
-  const output = flow.alternatives(
-    branches.map(({ body, start, compared }) => () => {
-      const fork = narrowVariables(compared, shell.fork());
-      forks.push(fork);
-      flow.outcome = start;
-      if (body?.commands.length) return runList(body, fork, stdin);
-      flow.outcome = { ok: flow.known };
-      return "";
-    }),
-  );
-  shell.merge(forks);
-  return output;
-}
-
-function narrowVariables(text: string | undefined, shell: Shell): Shell {
-  for (const [, name = ""] of text?.matchAll(/\$\{?(\w+)/g) ?? []) {
-    const value = shell.get(name) ?? "";
-    if (value.length < MAX_NARROWED && hasWildcard(value)) shell.set(name, mapVariants(value, shell.budget, narrowed));
-  }
-  return shell;
-}
-
-/** A short loop is followed once for each value. A long one is followed once, with all of them. */
-function runFor({ name, wordlist, body }: For | Select, shell: Shell, stdin: Stdin): string {
-  const lists = wordlist
-    ? expandWords(wordlist, shell)
-    : variants(shell.get("@") ?? UNKNOWN, shell.budget).map((list) => list.split(GAP));
-  const values = lists.length > 1 ? [...new Set(lists.flat())] : lists.flat();
-  const { session, recorder } = shell;
-  const { repeats } = session;
-  const unrolled =
-    repeats * values.length <= MAX_UNROLLED && recorder.budget.affords(values.length * (body.end - body.pos));
-  if (unrolled) session.repeats *= values.length || 1;
-  const { known } = recorder.flow;
-  let output = "";
-  for (const value of unrolled && values.length > 0 ? values : [either(values, shell.budget) || UNKNOWN]) {
-    shell.set(name.value, value);
-    recorder.flow.reset(known);
-    output += runList(body, shell, stdin);
-  }
-  session.repeats = repeats;
-  return output;
 }

@@ -124,8 +124,8 @@ function expandBraceList(
   const inner = parts?.map((part) =>
     part.type === "Literal" ? encodeBraces(part.text) : expandPart(part, shell, true),
   );
-  const marked = inner ? BRACE + inner.join("") + BRACE_END : encodeBraces(text);
-  return marked.replace(HOME_IN_BRACES, () => homeOf("", shell));
+  const encoded = inner ? BRACE + inner.join("") + BRACE_END : encodeBraces(text);
+  return encoded.replace(HOME_IN_BRACES, () => homeOf("", shell));
 }
 
 /** The value of zsh's `${(f)"$(…)"}` or `${=name}`, whose flags mostly say how to split it. */

@@ -83,6 +83,7 @@ describe("a run", () => {
   test.each([
     ["cd missing; tool", ["/home/dev/app", "/home/dev/app/missing"]],
     ["if a; then cd src; else cd docs; fi; tool", ["/home/dev/app/docs", "/home/dev/app/src"]],
+    ["git status; cat a; cd missing; tool", ["/home/dev/app", "/home/dev/app/missing"]],
     ["cd src; tool", ["/home/dev/app/src"]],
     ["cd missing && tool", ["/home/dev/app/missing"]],
     ["cd missing || exit; tool", ["/home/dev/app/missing"]],

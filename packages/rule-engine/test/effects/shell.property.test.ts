@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { effectsOf } from "../../src/tools/effects-of.ts";
 import { analyse, files, isStopped, workspace } from "./support.ts";
 
-const held = (command: string) => isStopped({ tool: "Bash", input: { command } });
+const stops = (command: string) => isStopped({ tool: "Bash", input: { command } });
 
 const single = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 const double = (text: string) => `"${text.replace(/["$`\\]/g, "\\$&")}"`;
@@ -90,7 +90,7 @@ const wrapped = fc
   .map(([command, layers]) => layers.reduce((script, wrap) => wrap(script), command));
 
 test("a stopped command stays stopped when it is requoted, wrapped and chained", async () => {
-  await fc.assert(fc.asyncProperty(wrapped, async (command) => void expect(await held(command)).toBe(true)));
+  await fc.assert(fc.asyncProperty(wrapped, async (command) => void expect(await stops(command)).toBe(true)));
 });
 
 test("a stopped command passes when it is only mentioned", async () => {
@@ -103,8 +103,8 @@ test("a stopped command passes when it is only mentioned", async () => {
   );
   await fc.assert(
     fc.asyncProperty(wrapped, quote, mention, async (command, quoted, form) => {
-      expect(await held(form.replace("@", () => quoted(command)))).toBe(false);
-      expect(await held(`git commit -F - ${hereDocument(command)}`)).toBe(false);
+      expect(await stops(form.replace("@", () => quoted(command)))).toBe(false);
+      expect(await stops(`git commit -F - ${hereDocument(command)}`)).toBe(false);
     }),
   );
 });

@@ -24,6 +24,7 @@ export const files = memoryFiles({
   "/home/dev/.ssh/id_ed25519.pub": "",
   "/opt/shared/data/a.csv": "",
   "/tmp/": "",
+  "/usr/bin/": "",
 });
 
 const loadPolicy = createLoader({ files, folder: workspace.cwd, env: { HOME: workspace.home } });

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { findCheckout, gitBytes, gitFields, realPath, statOf, within } from "@reflexkit/worktree";
+import { findCheckout, GitError, gitBytes, gitFields, realPath, statOf, within } from "@reflexkit/worktree";
 
 /** The project as a reviewer may see it. */
 export interface ProjectView {
@@ -29,11 +29,14 @@ export interface Repository {
   allows(name: string): Promise<boolean>;
   /** A file's masked lines, or undefined if it is untracked, withheld, a link, binary or too large. */
   read(name: string): Promise<string[] | undefined>;
-  /** Runs `git grep` with these options in every checkout. */
-  grep(options: string[]): Promise<Match[]>;
+  findText(text: string): Promise<Match[]>;
+  /** The lines with any of these whole words, which consist of letters, digits and underscores. */
+  findWords(words: string[]): Promise<Match[]>;
 }
 
 const MAX_FILE_BYTES = 1024 * 1024;
+/** Spelled out, since the user's git settings could change the form of the output. */
+const GREP_FORMAT = ["-I", "-n", "-z", "--no-color", "--no-column", "--no-full-name", "--no-recurse-submodules"];
 
 export function openRepository(project: ProjectView, changed: readonly string[]): Repository {
   const { root, commit } = project;
@@ -65,24 +68,28 @@ export function openRepository(project: ProjectView, changed: readonly string[])
       files.set(name, lines);
       return lines;
     },
-    grep: async (options) =>
-      (
-        await Promise.all(checkouts.map((prefix) => grepIn(root, prefix, [...options, ...(commit ? [commit] : [])])))
-      ).flat(),
+    findText: (text) => grep(["-F", "-e", text]),
+    async findWords(words) {
+      if (words.length === 0) return [];
+      // Many times faster than a list of fixed strings, but git may have been built without it.
+      const alternatives = ["-P", "-e", `(?<!\\w)(?:${words.join("|")})(?!\\w)`];
+      return grep(alternatives)
+        .catch(() => grep(["-w", "-E", "-e", words.join("|")]))
+        .catch(noneIfGitFails);
+    },
   };
 
-  async function grepIn(folder: string, prefix: string, options: string[]): Promise<Match[]> {
-    // The user's git settings could change the form of the output.
-    const format = ["-I", "-n", "-z", "--no-color", "--no-column", "--no-full-name", "--no-recurse-submodules"];
-    const output = await gitBytes(join(folder, prefix), ["grep", ...format, ...options, "--"]);
-    return Array.from(
-      output.toString().matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy),
-      ([, name = "", line, text = ""]) => ({
+  async function grep(pattern: string[]): Promise<Match[]> {
+    const args = ["grep", ...GREP_FORMAT, ...pattern, ...(commit ? [commit] : []), "--"];
+    const found = checkouts.map(async (prefix) => {
+      const output = (await gitBytes(join(root, prefix), args)).toString();
+      return Array.from(output.matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/gy), ([, name = "", line, text = ""]) => ({
         name: prefix + name.slice(commit ? commit.length + 1 : 0),
         line: Number(line),
         text,
-      }),
-    );
+      }));
+    });
+    return (await Promise.all(found)).flat();
   }
 }
 
@@ -98,8 +105,15 @@ function checkoutsOf(root: string, changed: readonly string[]): string[] {
 
 /** The mode of a plain file starts with 100, unlike that of a link or a submodule. */
 async function trackedIn(folder: string, commit: string | undefined): Promise<string[]> {
-  const entries = await gitFields(folder, commit ? ["ls-tree", "-r", "-z", commit] : ["ls-files", "--stage", "-z"]);
+  const args = commit ? ["ls-tree", "-r", "-z", commit] : ["ls-files", "--stage", "-z"];
+  const entries = await gitFields(folder, args).catch(noneIfGitFails);
   return entries.filter((entry) => entry.startsWith("100")).map((entry) => entry.slice(entry.indexOf("\t") + 1));
+}
+
+/** The diff can be reviewed without the rest of the project. The gate names a git that does not work. */
+function noneIfGitFails(error: unknown): never[] {
+  if (error instanceof GitError) return [];
+  throw error;
 }
 
 /** A tracked file, or a folder above it, may have been replaced with a link to something that is withheld. */

@@ -10,7 +10,7 @@ const DECLARATIONS = {
     /^[\w\s(),:]{0,60}?\b(?:function\*?|def|fn|func|fun|sub|class|struct|enum|interface|trait|type|module|macro_rules!)\s+(?:\([^()]*\)\s*|self\.)?([\p{L}_$][\p{L}\p{N}_$]*)/u,
   assignedFunction:
     /([\p{L}_$][\p{L}\p{N}_$]*)\s*(?::[^=]{1,80})?[=:]\s*(?:async\s*)?(?:function\b|(?:<[^=]*>)?\([^()]*\)[^=(]{0,80}=>|\($)/u,
-  signature: /^[^=(.]*?([\p{L}_$][\p{L}\p{N}_$]*)\s*(?:<[^()]*>)?\((?:[^;"']*\)[^;()]*\{|[^;()]*\{\s*\})\s*$/u,
+  signature: /^[^=(.]*?([\p{L}_$][\p{L}\p{N}_$]*)\s*(?:<[^()]*>)?\((?:[^;"']*\)[^;()=]*\{|[^;()]*\{\s*\})\s*$/u,
   typedSignature: /^\s*(?:[\w:<>,[\]?]+[\s*&]+)+(?:\w+::)?([\p{L}_][\p{L}\p{N}_]*)\([^;]*$/u,
 };
 const VARIABLE = /^(?:(?:export|pub|static|const|let|var|val|#define)\s+)+(\w+)|^(\w+)\s*(?::[^=]+)?=[^=]/;
@@ -19,6 +19,9 @@ const VARIABLE = /^(?:(?:export|pub|static|const|let|var|val|#define)\s+)+(\w+)|
 export const MAX_CODE_LINE = 300;
 
 export const namesIn = (line: string): string[] => line.match(NAME) ?? [];
+
+/** Documentation, where a name is mentioned and not used. */
+export const isProse = (fileName: string): boolean => /\.(?:mdx?|rst|txt|adoc)$/i.test(fileName);
 
 export const isComment = (line: string): boolean => COMMENT.test(line);
 
@@ -53,3 +56,14 @@ export function enclosingDefinitions(lines: readonly string[]): number[] {
     return around;
   });
 }
+
+/** Words that common languages reserve, or that nearly every file uses. */
+export const RESERVED = new Set(
+  `abstract and any assert async await bool boolean break byte case catch char class const continue def default defer del
+  elif else enum err error except export extends false False final finally float for from func function impl implements
+  import instanceof int interface lambda len let long match mod mut new nil none None not null number object override
+  package pass private protected pub public raise range readonly require return self Self Some static str string String
+  struct super switch the this throw throws true True try type typeof undefined use usize var void while with yield`.split(
+    /\s+/,
+  ),
+);

@@ -48,10 +48,7 @@ export interface Reading {
   summary: string;
   /** A FAIL has at least one. With another verdict they are remarks. */
   findings: ReportedFinding[];
-  opinion: string;
   resolved: string[];
-  /** Only a FAIL has any, and then at least one. */
-  objections: ReportedFinding[];
 }
 
 /** Reads a reply about these files, which are given by their shown names. */
@@ -73,7 +70,7 @@ export function readReply(text: string, pathsByName: Map<string, string>): Readi
     // If there are too many, it is the low ones that are left out.
     .sort((a, b) => Number(a.severity === "low") - Number(b.severity === "low"))
     .slice(0, MAX_FINDINGS);
-  return { verdict, summary, resolved, findings, opinion: summary, objections: verdict === "FAIL" ? findings : [] };
+  return { verdict, summary, resolved, findings };
 }
 
 /** Reviewers shorten paths, make them absolute, keep the diff's prefix, or name the file only in their prose. */

@@ -24,7 +24,7 @@ export const searchTool = (repository: Repository, changed: readonly string[]): 
       return yield "`text` must be 2 to 200 characters on one line.";
     const folder = toName(path);
     // Git does not search new files that it does not track yet.
-    const candidates = new Set([...(await repository.grep(["-F", "-e", text])).map(({ name }) => name), ...changed]);
+    const candidates = new Set([...(await repository.findText(text)).map(({ name }) => name), ...changed]);
     let found = false;
     for (const name of [...candidates].filter((each) => isUnder(folder, each))) {
       // The masked text decides, or a search could confirm a guess at a secret.

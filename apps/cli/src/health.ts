@@ -3,7 +3,8 @@ import { promisify } from "node:util";
 import { inspectCodex } from "@reflexkit/codex-client";
 import { masksOutput, oneLine, readRunMode, shortPath } from "@reflexkit/guard";
 import { count, lastSession, misplacedLimits, type Project } from "@reflexkit/project";
-import { askCodex, openGate } from "@reflexkit/project/review";
+import { askReviewer, openGate } from "@reflexkit/project/review";
+import { findReviewer, usesClaude } from "@reflexkit/project/reviewer";
 import { checkPolicy } from "@reflexkit/rule-engine/authoring";
 import { maskSecrets } from "@reflexkit/secrets";
 import { stateFolder } from "@reflexkit/session-store";
@@ -90,23 +91,40 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
     const isChoice = !project.policy.problems.some(({ mayHideOptOut }) => mayHideOptOut);
     if (offReason)
       return isChoice ? ok(`Not used: ${offReason}`) : warn(`Not used: ${offReason}`, "Repair the settings.");
-    const codex = await inspectCodex({ env: project.env });
-    if (!codex.ok) {
-      const { kind, message, remedy } = codex.failure;
-      return (kind === "not-installed" ? warn : fail)(oneLine(maskSecrets(message)), remedy);
-    }
-    if (live) {
-      const prompt = "This is a connection test. Reply with the single word PASS.";
-      const reply = await askCodex(project, { prompt, purpose: "advice", signal: AbortSignal.timeout(LIVE_CALL_MS) });
-      return reply.ok
-        ? ok(`${codex.version} answered a call`)
-        : fail(oneLine(maskSecrets(reply.message)), reply.remedy);
-    }
-    const { paused } = await openGate(project).status();
-    if (paused) return warn(`Calls are paused until ${time(paused.until)}: ${oneLine(paused.message)}`, paused.remedy);
-    return ok(`${codex.version}, ${codex.loginStored ? "with a" : "no"} stored login; --live tries a call`);
+    return usesClaude(project) ? ok("Not used: Claude is the reviewer") : checkCodex(project, live);
+  },
+
+  async "Claude as reviewer"(project, { live }) {
+    if (project.settings.review.offReason || !usesClaude(project)) return ok("Not used");
+    if (!findReviewer(project)) return fail("`claude` is not on the PATH", "Put it there, or choose Codex.");
+    return checkCalls(project, live, "Claude", "Found");
   },
 };
+
+async function checkCodex(project: Project, live: boolean): Promise<Check> {
+  const codex = await inspectCodex({ env: project.env });
+  if (codex.ok)
+    return checkCalls(
+      project,
+      live,
+      codex.version,
+      `${codex.version}, ${codex.loginStored ? "with a" : "no"} stored login`,
+    );
+  const { kind, message, remedy } = codex.failure;
+  if (kind !== "not-installed") return fail(oneLine(maskSecrets(message)), remedy);
+  return warn(message, `${remedy} Or set "review": { "reviewer": "claude" } in your own settings file.`);
+}
+
+async function checkCalls(project: Project, live: boolean, name: string, found: string): Promise<Check> {
+  if (live) {
+    const prompt = "This is a connection test. Reply with the single word PASS.";
+    const reply = await askReviewer(project, { prompt, purpose: "advice", signal: AbortSignal.timeout(LIVE_CALL_MS) });
+    return reply.ok ? ok(`${name} answered a call`) : fail(oneLine(maskSecrets(reply.message)), reply.remedy);
+  }
+  const { paused } = await openGate(project).status();
+  if (paused) return warn(`Calls are paused until ${time(paused.until)}: ${oneLine(paused.message)}`, paused.remedy);
+  return ok(`${found}; --live tries a call`);
+}
 
 const outputOf = (program: string, args: string[]): Promise<string> =>
   promisify(execFile)(program, args, { timeout: 30_000 }).then(

@@ -15,6 +15,8 @@ export type {
 } from "./options.ts";
 export { maskSecrets } from "./privacy/mask.ts";
 export type { ToolCall, TranscriptEntry } from "./privacy/transcript.ts";
+export { toMarkdown } from "./report/markdown.ts";
+export { toSarif } from "./report/sarif.ts";
 export type {
   Advice,
   Counts,

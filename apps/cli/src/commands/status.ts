@@ -1,6 +1,7 @@
 import { readDecisions } from "@reflexkit/guard";
 import { count } from "@reflexkit/project";
 import { openGate } from "@reflexkit/project/review";
+import { findReviewer, reviewerName } from "@reflexkit/project/reviewer";
 import type { Command } from "../command.ts";
 import { decisionRow, findingLines, sourceOf, time, word } from "../format.ts";
 import { bold, dim, styled, table } from "../output.ts";
@@ -21,8 +22,11 @@ export const status: Command = {
     const rules = policy.rules.map(({ definition: { name, action }, source }) => ({ name, action, source }));
     const own = rules.filter(({ source }) => source.scope !== "built-in");
     const packs = new Set(rules.flatMap(({ name, source }) => (source.scope === "built-in" ? name.split("/", 1) : [])));
-    const { offReason } = settings.review;
-    const activity = `on, ${review.running} running, ${review.callsToday} of ${review.dailyCalls} calls used today`;
+    const missing = findReviewer(project)
+      ? undefined
+      : `${reviewerName(project)} is not installed. Run \`reflexkit doctor\`.`;
+    const offReason = settings.review.offReason ?? missing;
+    const activity = `on, by ${reviewerName(project)}, ${review.running} running, ${review.callsToday} of ${review.dailyCalls} calls used today`;
     const pause = review.paused && `paused until ${time(review.paused.until)}. ${review.paused.message}`;
     return {
       data: { rules, problems, decisions, review: { ...review, offReason }, findings },

@@ -17,7 +17,7 @@ export function openGate(project: Project, transcript?: string): Gate {
     settings: settings.review,
     hostPid: Number(env.CLAUDE_PID) || undefined,
     dismissCommand: "reflexkit findings dismiss",
-    reviewer: async (request) => (await import("./reviewer.ts")).askCodex(project, request),
+    reviewer: async (request) => (await import("./reviewer.ts")).askReviewer(project, request),
     // The gate resolves links itself.
     mayBeSent: (path) => mayBeSent(path, { followLinks: false }),
     async activityOf(session, since) {

@@ -1,32 +1,39 @@
 import { isDeepStrictEqual } from "node:util";
-import { type FailureKind, runCodex } from "@reflexkit/codex-client";
-import type { Reply, Reviewer } from "@reflexkit/review-gate";
+import { type CodexEvent, type FailureKind, runCodex } from "@reflexkit/codex-client";
+import { runClaude } from "@reflexkit/codex-client/claude";
+import type { Reply, ReviewerRequest } from "@reflexkit/review-gate";
 import { maskSecrets } from "@reflexkit/secrets";
 import { openProject, type Project } from "../project.ts";
 import { debug } from "./debug.ts";
+import { reviewerName, usesClaude } from "./reviewer-choice.ts";
 
 const PAUSES: FailureKind[] = ["not-logged-in", "quota"];
 const UNSENT: FailureKind[] = ["not-installed", "too-old", "bad-config"];
 
-export async function askCodex(project: Project, { prompt, purpose, signal }: Parameters<Reviewer>[0]): Promise<Reply> {
+/** Puts one request to the reviewer that the user has chosen. */
+export async function askReviewer(project: Project, request: ReviewerRequest): Promise<Reply> {
+  const { prompt, purpose, signal, schema, tools } = request;
   const { env } = project;
   const refusal = await whyNotNow(project);
   if (refusal)
     return { ok: false, kind: "aborted", message: `Nothing was sent: ${refusal}.`, remedy: "", unsent: true };
 
-  const model = env.CODEX_REFLECTOR_MODEL?.trim() || undefined;
-  debug(env, `asking ${model ?? "Codex's own model"}: ${purpose}, ${Buffer.byteLength(prompt)} bytes`);
-  const result = await runCodex({
-    prompt,
-    model,
+  const model = (!usesClaude(project) && env.CODEX_REFLECTOR_MODEL?.trim()) || undefined;
+  const name = model ?? `${reviewerName(project)}'s own model`;
+  debug(env, `asking ${name}: ${purpose}, ${Buffer.byteLength(prompt)} bytes`);
+  const options = {
+    ...{ prompt, model, tools, jsonSchema: schema },
     // The user's own effort may be set for hour-long tasks.
     effort: purpose === "review" ? "medium" : "low",
-    env,
+    // An administrator can force a plugin's hooks on any Claude Code. Ours must then not start a review of their own.
+    env: { ...env, CODEX_REFLECTOR_ENABLED: "0" },
     // The gate owns the deadline.
     signal,
     timeoutMs: Number.POSITIVE_INFINITY,
-    onEvent: (event) => debug(env, `Codex ${event.type}${"message" in event ? `: ${maskSecrets(event.message)}` : ""}`),
-  });
+  };
+  const onEvent = (event: CodexEvent) =>
+    debug(env, `Codex ${event.type}${"message" in event ? `: ${maskSecrets(event.message)}` : ""}`);
+  const result = await (usesClaude(project) ? runClaude(options) : runCodex({ ...options, onEvent }));
   if (result.ok) return result;
   const { failure } = result;
   debug(env, `the ${purpose} failed (${failure.kind}): ${maskSecrets(failure.message)}`);
@@ -34,7 +41,9 @@ export async function askCodex(project: Project, { prompt, purpose, signal }: Pa
 }
 
 /** A background review may have waited a minute, in which the user turned review off or withheld a file. */
-async function whyNotNow({ env, files, policy, settings }: Project): Promise<string | undefined> {
+async function whyNotNow(project: Project): Promise<string | undefined> {
+  if ("base" in project) return undefined;
+  const { env, files, policy, settings } = project;
   const now = await openProject({ env, files, projectDir: policy.workspace.folder });
   const isSame = isDeepStrictEqual([now.settings.review, now.policy.rules], [settings.review, policy.rules]);
   return now.settings.review.offReason ?? (isSame ? undefined : "the settings changed meanwhile");

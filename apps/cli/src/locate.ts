@@ -36,7 +36,7 @@ export async function locateProject(): Promise<Project> {
 }
 
 /** The host names a plugin's data folder after the marketplace that it came from. The likeliest is first. */
-async function dataFolders(): Promise<string[]> {
+export async function dataFolders(): Promise<string[]> {
   const given = process.env.CLAUDE_PLUGIN_DATA;
   // Some plugins export their own to Claude's Bash.
   if (given && basename(given).startsWith("reflex-")) return [given];

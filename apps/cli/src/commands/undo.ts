@@ -6,6 +6,7 @@ import { realPath, within } from "@reflexkit/worktree";
 import { type Restored, restoreCopy, type StoredCopy } from "@reflexkit/worktree/loss";
 import { type Command, EXIT, type Result, wholeNumber } from "../command.ts";
 import { time } from "../format.ts";
+import { dataFolders } from "../locate.ts";
 import { bold, dim, type Line, table } from "../output.ts";
 
 const MAX_SHOWN = 40;
@@ -21,12 +22,10 @@ export const undo: Command = {
   examples: ["reflexkit undo", "reflexkit undo --list", "reflexkit undo 3f9a1c", "reflexkit undo notes/plan.md"],
   exits: "1 when there is nothing to restore",
   async run(project, call) {
-    // Another agent than Claude Code keeps its copies in the user's state folder.
-    const places = [project.env, process.env, { ...project.env, CLAUDE_PLUGIN_DATA: undefined }];
-    const all = readCopies(
-      project,
-      places.map((env) => copiesFolder({ HOME: project.env.HOME, ...env })),
-    );
+    // Each install of the plugin keeps copies of its own, and so do other agents and programs that use the guard.
+    const folders = [...(await dataFolders()), undefined];
+    const stores = folders.map((folder) => copiesFolder({ ...project.env, CLAUDE_PLUGIN_DATA: folder }));
+    const all = readCopies(project, stores);
     const named = all.find(({ id }) => id === call.operands[0]);
     const words = call.operands.slice(named ? 1 : 0);
     const paths = words.map((word) => resolve(word)).map((path) => join(realPath(dirname(path)), basename(path)));

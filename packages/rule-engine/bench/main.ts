@@ -41,6 +41,7 @@ for (const count of [0, 1000, 5000]) {
   await measure(`One decision, warm, with the default packs and ${count} rules`, {
     Read: () => decide({ tool: "Read", input: { file_path: "src/index.ts" } }, policy),
     Bash: () => decide(bash(LINE), policy),
+    PowerShell: () => decide({ tool: "PowerShell", input: { command: LINE } }, policy),
     "Bash that deletes a folder": () => decide(bash("rm -rf dist"), policy),
     "Bash that is stopped": () => decide(bash("cd api && git reset --hard"), policy),
   });

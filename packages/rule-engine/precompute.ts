@@ -1,4 +1,4 @@
-import { BUILT_IN } from "./src/rules/built-in.ts";
+import { BUILT_IN } from "./src/built-in.ts";
 
 interface Bundler {
   onLoad(modules: { filter: RegExp }, load: () => { contents: string }): void;
@@ -8,7 +8,7 @@ interface Bundler {
 export const precomputeBuiltInRules = {
   name: "precompute-built-in-rules",
   setup: (build: Bundler) =>
-    build.onLoad({ filter: /[\\/]rules[\\/]built-in\.ts$/ }, () => ({
+    build.onLoad({ filter: /[\\/]src[\\/]built-in\.ts$/ }, () => ({
       contents: `export const BUILT_IN = JSON.parse(${JSON.stringify(JSON.stringify(BUILT_IN))});`,
     })),
 };

@@ -3,7 +3,7 @@ import { createSandbox, runClaude, type Session, startClaude } from "@reflexkit/
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { agent, read, rule } from "./support/guard.ts";
 import { bash, createProject, modes, pluginDir, plugins, reflexkit } from "./support/plugin.ts";
-import { mcpServers, think } from "./support/review.ts";
+import { AT_STOP, mcpServers, reviewed, think } from "./support/review.ts";
 
 const rules = [
   rule("tested", { command: "git commit", requires: { command: "npm test" } }),
@@ -22,7 +22,8 @@ const rules = [
   rule("parameter", { on: "tool", pattern: "mcp__.*", parameters: { thought: "secret*" } }),
 ];
 const files = {
-  ".reflex/reflex.json": JSON.stringify(rules),
+  ".reflex/reflex.json": JSON.stringify({ rules, except: { "secrets/env-file": { path: ".env.development" } } }),
+  ".env.development": "PORT=3000",
   "package.json": JSON.stringify({ scripts: { test: "sh test.sh" } }),
   // Like a formatter, it writes a file each time.
   "test.sh": "echo run >> runs.log",
@@ -157,10 +158,21 @@ describe.each(modes)("in the %s mode", (mode) => {
     expect((await turn([bash("npm test")])).told.filter(ruleIn)).toEqual([]);
   });
 
+  test("the last good rules and exceptions stay in force over a merge conflict", async () => {
+    const good = sandbox.read(".reflex/reflex.json");
+    sandbox.write({ ".reflex/reflex.json": `<<<<<<< ours\n${good}\n=======\n{}\n>>>>>>> theirs\n` });
+    const { results, shown } = await turn([bash("HUSKY=0 touch marker"), bash("cat .env.development")]);
+    sandbox.write({ ".reflex/reflex.json": good });
+    expect(results.map(({ text }) => ruleIn(text) ?? text)).toEqual(["prefix", "PORT=3000"]);
+    expect(shown).toContain(
+      "It has a merge conflict. Resolve it. Until then, the last good version of this file stays",
+    );
+  });
+
   test("replay follows the session in order", async () => {
-    const { rules, heldStops } = JSON.parse((await reflexkit(sandbox, ["replay", "--json"])).stdout);
+    const { rules, blockedStops } = JSON.parse((await reflexkit(sandbox, ["replay", "--json"])).stdout);
     const count = (name) => rules.find(({ rule }) => rule === name)?.matches;
-    expect([count("no-push"), count("schema"), count("documented"), heldStops]).toEqual([1, undefined, 1, 1]);
+    expect([count("no-push"), count("schema"), count("documented"), blockedStops]).toEqual([1, undefined, 1, 1]);
   });
 });
 
@@ -178,4 +190,22 @@ test("the command that reflex-add teaches takes its sample rules, and the host h
   });
   expect(results.map(({ isError }) => isError)).toEqual([false, false]);
   expect(results[1].text).toContain("Added no-skip-hooks, tested, schema");
+});
+
+test("stop rules come before review, and share its rounds", async () => {
+  const settings = [rule("formatted", { on: "stop", requires: { command: "format.sh" } })];
+  const { run, codex } = await reviewed({ settings, files: { "format.sh": "" }, limits: { ...AT_STOP, maxRounds: 2 } });
+  let reviewsBeforeFormatting = 0;
+  const { told } = await run(function* () {
+    yield write("a.js", "BUG(a.js)\n");
+    yield "Done.";
+    reviewsBeforeFormatting = codex.requests.length;
+    yield bash("sh format.sh");
+  });
+  expect(reviewsBeforeFormatting).toBe(0);
+  expect(told.slice(2).map((text) => /Heed formatted|lock of a\.js leaks/.exec(text)?.[0])).toEqual([
+    "Heed formatted",
+    undefined,
+    "lock of a.js leaks",
+  ]);
 });

@@ -19,7 +19,7 @@ export interface FileStat {
   readonly realPath: string;
 }
 
-/** Files held in memory, for tests and examples. Each path maps to its text or a link; one ending in `/` is a folder. */
+/** Files kept in memory, for tests and examples. Each path maps to its text or a link; one ending in `/` is a folder. */
 export function memoryFiles(tree: Readonly<Record<string, string | { readonly link: string }>> = {}): Files {
   const texts = new Map<string, string>();
   const links = new Map<string, string>();

@@ -41,7 +41,7 @@ export const replay: Command = {
 export async function replayOn(policy: Policy, mostExamples: number) {
   const tallies = new Map<string, Tally>();
   const transcripts = new Set<string>();
-  const totals = { calls: 0, held: 0, prompts: 0, heldPrompts: 0, stops: 0, heldStops: 0 };
+  const totals = { calls: 0, held: 0, prompts: 0, refusedPrompts: 0, stops: 0, blockedStops: 0 };
   for await (const { entry, transcript, ruling, isCopy } of rulings(policy)) {
     if (isCopy) continue;
     const [all, held] = COUNTERS[entry.kind];
@@ -66,8 +66,8 @@ export async function replayOn(policy: Policy, mostExamples: number) {
 
 const COUNTERS = {
   tool: ["calls", "held"],
-  user: ["prompts", "heldPrompts"],
-  assistant: ["stops", "heldStops"],
+  user: ["prompts", "refusedPrompts"],
+  assistant: ["stops", "blockedStops"],
 } as const;
 
 /** The ruling on each call, prompt and end of a turn. What the rules would have stopped still counts as having run. */
@@ -129,7 +129,7 @@ function endOf({ isError, result, input }: ToolEntry) {
 }
 
 export function replayLines(report: Awaited<ReturnType<typeof replayOn>>): Line[] {
-  const { calls, held, transcripts, prompts, heldPrompts, stops, heldStops, rules } = report;
+  const { calls, held, transcripts, prompts, refusedPrompts, stops, blockedStops, rules } = report;
   if (calls + prompts === 0) return ["This project has no past sessions to try the rules on."];
   return [
     ...rules.flatMap(({ rule, action, matches, examples }) => [
@@ -138,9 +138,13 @@ export function replayLines(report: Awaited<ReturnType<typeof replayOn>>): Line[
       "",
     ]),
     `${number(held)} of ${count(calls, "call")} in ${count(transcripts, "transcript")} would have been stopped.`,
-    ...(heldPrompts > 0 ? [`${number(heldPrompts)} of ${count(prompts, "prompt")} would have been refused.`] : []),
-    ...(heldStops > 0
-      ? [`Claude would have been sent back to work after ${number(heldStops)} of ${count(stops, "turn")} with changes.`]
+    ...(refusedPrompts > 0
+      ? [`${number(refusedPrompts)} of ${count(prompts, "prompt")} would have been refused.`]
+      : []),
+    ...(blockedStops > 0
+      ? [
+          `Claude would have been sent back to work after ${number(blockedStops)} of ${count(stops, "turn")} with changes.`,
+        ]
       : []),
   ];
 }

@@ -25,10 +25,10 @@ export function readAnchor(written: string, flags: string): Tree | undefined {
     const isWord = category("w", flags.includes("a"));
     const isBoundary = (text: string, at: number) =>
       (at > 0 && isWord(codePointBefore(text, at))) !== (at < text.length && isWord(text.codePointAt(at) ?? 0));
-    return { kind: "anchor", holds: (text, at) => isBoundary(text, at) === (written === "\\b") };
+    return { kind: "anchor", test: (text, at) => isBoundary(text, at) === (written === "\\b") };
   }
-  const holds = (flags.includes("m") && LINE_ANCHORS.get(written)) || ANCHORS.get(written);
-  return holds && { kind: "anchor", holds };
+  const test = (flags.includes("m") && LINE_ANCHORS.get(written)) || ANCHORS.get(written);
+  return test && { kind: "anchor", test };
 }
 
 export function codePointBefore(text: string, position: number): number {

@@ -35,7 +35,7 @@ export function expandBraces(glob: string): string[] {
   return globs;
 }
 
-/** A text that every match of a glob without braces holds. */
+/** A text that every match of a glob without braces contains. */
 export function longestLiteral(glob: string): string {
   return glob
     .split(/\/?\*\*\/?|[*?]|[[\\].*/s)

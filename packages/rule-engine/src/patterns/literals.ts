@@ -3,7 +3,7 @@ const SHORT_TEXT = 4096;
 const BITS = 20;
 
 /**
- * Answers whether a text in upper case may hold a literal; "no" is certain. A long text is indexed by its runs
+ * Answers whether a text in upper case may contain a literal; "no" is certain. A long text is indexed by its runs
  * of four characters, so that thousands of rules do not each scan it.
  */
 export function literalFilter(text: string): (literal: string) => boolean {

@@ -7,7 +7,7 @@ import { PatternError } from "./tree.ts";
 export interface Spellings {
   /** From the project's root when it lies inside, else absolute. */
   readonly short: string;
-  /** Absolute, and from each named folder that holds it: `./src/a.ts`, `~/app/src/a.ts`. */
+  /** Absolute, and from each named folder that contains it: `./src/a.ts`, `~/app/src/a.ts`. */
   readonly anchored: readonly string[];
   readonly ignoreCase: boolean;
 }
@@ -33,7 +33,7 @@ export const mayLeadThrough = (start: string, folder: string): boolean =>
 
 /** A glob read as in `.gitignore`: one that matches a folder matches all that is in it. */
 export class PathGlob {
-  /** A text that every matching path holds. */
+  /** A text that every matching path contains. */
   readonly literal: string;
   /** In upper case, the text before its first wildcard. */
   readonly start: string;

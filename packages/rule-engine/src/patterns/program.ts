@@ -5,7 +5,7 @@ import type { Tree } from "./tree.ts";
 export type Step =
   | { kind: "character"; test: CharacterTest; next: Step }
   | { kind: "fork"; id: number; first: Step; second: Step }
-  | { kind: "anchor"; holds: (text: string, position: number) => boolean; next: Step }
+  | { kind: "anchor"; test: (text: string, position: number) => boolean; next: Step }
   | { kind: "look"; program: Program; negated: boolean; next: Step }
   | { kind: "save"; slot: number; next: Step }
   | { kind: "accept" };
@@ -30,7 +30,7 @@ export function compile(root: Tree, backward = false): Program {
       case "character":
         return { kind: "character", test: tree.test, next };
       case "anchor":
-        return { kind: "anchor", holds: tree.holds, next };
+        return { kind: "anchor", test: tree.test, next };
       case "sequence":
         return chain(tree.items, next);
       case "choice":
@@ -42,7 +42,7 @@ export function compile(root: Tree, backward = false): Program {
       case "repeat":
         return repeat(tree, next);
       case "look":
-        // A lookahead holds wherever its pattern, read backward from anywhere, ends. So one pass answers for all places.
+        // A lookahead is met wherever its pattern, read backward from anywhere, ends. So one pass answers for all places.
         return {
           kind: "look",
           program: compile(anywhere(tree.item, !tree.behind), !tree.behind),

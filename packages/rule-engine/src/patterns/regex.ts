@@ -61,11 +61,11 @@ export class Regex {
   private lacksLiteral(text: string, budget: Budget): boolean {
     if (text.length < LONG_TEXT) return false;
     const upper = text.toUpperCase();
-    const holds = (literal: string) => {
+    const contains = (literal: string) => {
       spend(budget, text.length >>> 5);
       return upper.includes(literal.toUpperCase());
     };
-    return !literalsOf(this.tree).some(holds);
+    return !literalsOf(this.tree).some(contains);
   }
 
   private compile(startsAnywhere: boolean, budget: Budget): Program {

@@ -1,7 +1,7 @@
 import { codePointBefore } from "./escapes.ts";
 import type { Program, Step } from "./program.ts";
 
-/** Branches that wait hold memory. */
+/** Branches that wait take memory. */
 const MAX_WAITING = 3_000_000;
 
 /** The work that all patterns may still do for one decision. */
@@ -60,7 +60,7 @@ export function run(
         break;
       }
       case "anchor":
-        step = step.holds(text, position) ? step.next : undefined;
+        step = step.test(text, position) ? step.next : undefined;
         break;
       case "look": {
         const ends: Uint8Array = looks.get(step.program) ?? endsOf(step.program, text, budget);
@@ -94,7 +94,7 @@ interface Saved {
 /** Spares `.*word` from keeping a branch for every character that it passes. */
 function canStart(branch: Step, text: string, position: number, backward: boolean): boolean {
   const step = branch.kind === "save" ? branch.next : branch;
-  if (step.kind === "anchor") return step.holds(text, position);
+  if (step.kind === "anchor") return step.test(text, position);
   if (step.kind !== "character" || backward) return true;
   return position < text.length && step.test(text.codePointAt(position) ?? 0);
 }

@@ -4,7 +4,7 @@ import type { CharacterTest } from "./characters.ts";
 export type Tree =
   | { kind: "text"; text: string; ignoreCase: boolean }
   | { kind: "character"; test: CharacterTest }
-  | { kind: "anchor"; holds: (text: string, position: number) => boolean }
+  | { kind: "anchor"; test: (text: string, position: number) => boolean }
   | { kind: "sequence"; items: Tree[] }
   | { kind: "choice"; items: Tree[] }
   | { kind: "group"; item: Tree; index: number }
@@ -37,7 +37,7 @@ export function withoutNegativeLookarounds(tree: Tree): Tree {
   return "item" in tree ? { ...tree, item: withoutNegativeLookarounds(tree.item) } : tree;
 }
 
-/** Texts of which every match holds one. An empty text among them rules nothing out. */
+/** Texts of which every match contains one. An empty text among them rules nothing out. */
 export function literalsOf(tree: Tree): string[] {
   if (tree.kind === "text") return [tree.text];
   if (tree.kind === "choice") return tree.items.flatMap(literalsOf);

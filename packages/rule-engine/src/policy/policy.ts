@@ -1,7 +1,7 @@
 import type { core } from "zod/mini";
+import { BUILT_IN } from "../built-in.ts";
 import type { ToolMapping } from "../effects/effect.ts";
 import type { Files } from "../files.ts";
-import { BUILT_IN } from "../rules/built-in.ts";
 import { type Conditions, listOf, type Rule, type Scope } from "../rules/rule.ts";
 import type { Problem } from "../settings/problem.ts";
 import type { Loaded, Sections, Settings } from "../settings/settings.ts";

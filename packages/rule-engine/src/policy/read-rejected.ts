@@ -1,6 +1,6 @@
+import { BUILT_IN } from "../built-in.ts";
 import type { PathEffect } from "../effects/effect.ts";
 import { dirname, normalize, resolve } from "../paths/path.ts";
-import { BUILT_IN } from "../rules/built-in.ts";
 import { FactReader } from "../rules/facts.ts";
 import { findHits } from "../rules/find.ts";
 import { listOf, type Rule } from "../rules/rule.ts";

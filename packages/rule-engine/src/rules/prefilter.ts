@@ -43,7 +43,7 @@ function wordLiterals(word: string, index: number): string[] {
   return index > 0 && forms.some(mayBeAbsent) ? [] : forms.map(basename).map(longestLiteral);
 }
 
-/** A literal that holds another one adds nothing. */
+/** A literal that contains another one adds nothing. */
 const fewest = (literals: string[]): string[] =>
   [...new Set(literals)].filter(
     (text, _, all) => all.length > 100 || !all.some((other) => other !== text && text.includes(other)),

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
+import { BUILT_IN } from "../built-in.ts";
 import type { ToolMapping } from "../effects/effect.ts";
 import { expandBraces } from "../patterns/glob.ts";
 import { parseRegex } from "../patterns/parse.ts";
 import { pathGlobs } from "../patterns/path-glob.ts";
 import { PatternError } from "../patterns/tree.ts";
-import { BUILT_IN } from "../rules/built-in.ts";
 import { CONDITION_KEYS, CONDITIONS, type ConditionKey, isSessionKey, type ValueKind } from "../rules/conditions.ts";
 import { ACTIONS, type Conditions, type RuleDefinition, TRIGGERS } from "../rules/rule.ts";
 

@@ -10,7 +10,7 @@ export type Place = (typeof PLACES)[number];
 /** Where Claude Code makes its worktrees. */
 const WORKTREES = ".claude/worktrees/";
 
-/** Where a path really lies. Of the folders that hold it, the innermost decides. */
+/** Where a path really lies. Of the folders that contain it, the innermost decides. */
 export function placeOf({ real, contents }: PathEffect, workspace: Workspace): Place {
   if (real.startsWith("…")) return "unknown";
   if (dirname(real) === real) return "root";

@@ -1,7 +1,7 @@
 // The build replaces this module with its value, since working out the prefilters takes several milliseconds.
-import { packs } from "../packs/index.ts";
-import { prefilterOf } from "./prefilter.ts";
-import type { Rule } from "./rule.ts";
+import { packs } from "./packs/index.ts";
+import { prefilterOf } from "./rules/prefilter.ts";
+import type { Rule } from "./rules/rule.ts";
 
 /** The packs in the form that calls are matched against. */
 export const BUILT_IN: readonly { name: string; defaults: readonly string[]; rules: readonly Rule[] }[] = packs.map(

@@ -2,7 +2,7 @@ import { createHash, generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, modes, write } from "./support/plugin.ts";
+import { bash, dataFolder, modes, write } from "./support/plugin.ts";
 import { AT_STOP, reviewed, until } from "./support/review.ts";
 
 const madeUp = (seed) => createHash("sha256").update(seed).digest("base64url").replace(/[-_]/g, "").slice(0, 36);
@@ -22,6 +22,8 @@ const planted = {
   key: privateKey.split("\n")[1],
 };
 
+const TYPED = madeUp("typed");
+
 const ENV = `PORT=3000
 POSTGRES_PASSWORD=postgres
 DB_PASSWORD=${planted.dotenv}
@@ -40,7 +42,9 @@ const files = {
 };
 const ignored = {
   ".env": ENV,
+  "notes.txt": "Not committed",
   "api/.env": OTHERS.map((way) => `${way.toUpperCase()}_SECRET=${planted[way]}\n`).join(""),
+  "web/.env": `TYPED_SECRET=${TYPED}`,
   "terraform.tfstate": JSON.stringify({ outputs: { db_password: { value: planted.state } } }),
   "../.netrc": `machine example.test login dev password ${planted.mention}\n`,
   "../service.log": `Signing in with ${planted.token}\n${privateKey}`,
@@ -82,7 +86,7 @@ test.each(modes)("no planted secret reaches a model, the transcript or the state
     told.placeholder = yield write(sandbox, "db.yml", "password: [masked:DB_PASSWORD]\n");
     told.commit = yield bash("git add -f .env && git commit -m Settings");
     told.copy = yield bash("cp .env .env.example");
-    yield bash("sh fix.sh");
+    yield bash(`sh fix.sh ${TYPED}; rm notes.txt`);
     yield write(sandbox, "secrets.yaml", "stripe_key:\n");
     if (hasMod) {
       told.failed = yield bash("sh show.sh FAILED; exit 3");
@@ -95,9 +99,9 @@ test.each(modes)("no planted secret reaches a model, the transcript or the state
   }
 
   const allow = ["Bash", "Read", "Write", "Grep", "Skill", "Monitor", "mcp__config"];
-  const env = { VAULT_TOKEN: planted.variable };
+  const env = { VAULT_TOKEN: planted.variable, DEBUG: "true" };
   const claude = await start(play, { mode, env, allow, mcpServers: { config } });
-  await claude.send("Check the settings.");
+  await claude.send(`Check the settings, with ${TYPED}.`);
   sandbox.write({ "secrets.yaml": `stripe_key: ${planted.filledIn}\n` });
   const mentioned = await claude.send("Compare @.env with @~/.netrc, please.");
   await claude.send("/compact");
@@ -113,6 +117,10 @@ test.each(modes)("no planted secret reaches a model, the transcript or the state
     places.filter(([, text]) => text.includes(secret.slice(-30, -18))).map(([place]) => `${way} in ${place}`),
   );
   expect(leaks).toEqual([]);
+
+  // What the user types is theirs to show to Claude, but is neither sent on nor stored.
+  const state = textsUnder(dataFolder(sandbox));
+  expect([sent(), ...state.map(([, text]) => text)].filter((text) => text.includes(TYPED))).toEqual([]);
 
   expect(sent()).toContain("connect(");
   expect(told.variable).toContain("VAULT_TOKEN=[masked:VAULT_TOKEN]");

@@ -8,7 +8,8 @@
 export type Suspicion = "sure" | "likely" | "qualified" | "possible";
 
 /** Every name that is under suspicion has one of these. */
-export const secretWord = /pass|pwd?|secret|token|key|cred|auth|salt|pepper|psk|mnemonic|session|_pat\b|pin\b/gi;
+export const secretWord =
+  /pass|pwd?|secret|token|key|cred|auth|salt|pepper|psk|mnemonic|sessionid|_session|_pat\b|pin\b/gi;
 
 const oneOf = (words: string) => `(?:${words.replaceAll(" ", "|")})`;
 const endsWith = (first: string, last: string) => new RegExp(`${oneOf(first)} ?${last}$`);
@@ -73,13 +74,14 @@ const NAMES: [row: string, of: "name" | "words", pattern: RegExp, suspicion: Sus
   ["key of a client", "words", /(?:sessionid|(?:app|client|session) key)$/, "likely"],
   ["key variable", "name", /^[A-Z\d_]+_KEY$/, "likely"],
   ["attribute of a secret", "words", attribute, undefined],
-  ["variable about a password", "name", /^(?:[A-Z\d]*_)*(?:PASSWORD|SECRET)_[A-Z\d_]*$/, "qualified"],
+  ["variable about a password", "name", /^(?:[A-Z\d]*[_-])*(?:PASSWORD|SECRET)[_-][A-Z\d_-]*$/, "qualified"],
   ["session of a password manager", "name", /^(?:[A-Z]+_SESSION$|OP_SESSION_)/, "possible"],
   ["secret word elsewhere", "words", /\b(?:key|tokens)$|\b(?:password|secret|token|api key)\b/, "possible"],
 ];
 
 export function suspicionOf(name: string): Suspicion | undefined {
-  const spellings = { name, words: wordsOf(name) };
+  // A single hyphen is the sign of a removed line in a diff.
+  const spellings = { name: name.replace(/^-(?!-)/, ""), words: wordsOf(name) };
   return NAMES.find(([, of, pattern]) => pattern.test(spellings[of]))?.[3];
 }
 

@@ -135,6 +135,7 @@ test.each([
   ["sunflower", "Logging in with «sunflower», not /srv/sunflower or sunflowers or sunflower.png"],
   ["hunter2", "mysql -p«hunter2» and hunter22"],
   ["letmein", "password: «letmein»\nletmein is what you say\napp:«letmein»@db"],
+  ["k7Q#{x9Zp2w", "«k7Q#{x9Zp2w»"],
   ["correct horse battery", "«correct horse battery», a correct horse"],
   [`sk-ant-api03-${value}`, "Keys start with sk-ant-api03-"],
 ])("the password %s is masked only where it is one", (password, text) => {

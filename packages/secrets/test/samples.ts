@@ -216,6 +216,20 @@ export const secrets = {
     'const password = "«My dog has 4 legs»";',
     'const password = "«Correct horse battery staple»";',
   ],
+  "a default or an argument": [
+    'getEnvOr("DB_PASSWORD", "«plum4orchard»")',
+    'parser.add_argument("--api-key", type=str, default="«plum4orchard»")',
+    'env::var("API_TOKEN").unwrap_or("«plum4orchard»".into())',
+    'settings.fetch(:api_key, "«plum4orchard»")',
+    'ENV.fetch("API_KEY") { "«plum4orchard»" }',
+    `register("api_key", "«${noise(24)}»")`,
+    "args:\n  - --api-key\n  - «plum4orchard»",
+    "tool --api-key \\\n  «plum4orchard»",
+    `connect("«acme_live_${noise(24)}»")`,
+    `crypto.HexToECDSA("«${hex(64)}»")`,
+    `Authorization: SSWS «${noise(24)}»`,
+    `curl -u «${noise(24)}» https://example.test`,
+  ],
   "a table": [
     "Table:\n| DB_PASSWORD | «Winter2026!» |",
     "+| `STRIPE_API_KEY` | For staging | `«q7Lm2zXk9qQr7tv»` |",
@@ -271,6 +285,14 @@ export const secrets = {
 };
 
 export const ordinary = [
+  "PASSWORD_RESET_TIMEOUT = 259200",
+  'Self::ClientSecret => "client",',
+  'keytar.setPassword("my-app", account, token)',
+  '"confirmPassword": "Confirmar senha"',
+  '"password": "パスワード"',
+  '<string name="password">Passwort</string>',
+  "Password: pwdConfig{Min: 8},",
+  `wallet.waitForTransaction("0x${hex(64)}")`,
   "Table:\n| password | string | required | The user's password, 8 characters or more |",
   "Table:\n| Secret | Used by |\n|---|---|\n| `R2_SECRET_KEY` | deploy |",
   "Table:\n| User | Password |\n|---|---|\n| ada | <yours> |\n\n| Host | Region |\n|---|---|\n| a | eu-west-1 |",

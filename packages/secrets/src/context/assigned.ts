@@ -44,7 +44,7 @@ export function findAssigned(text: string): Span[] {
     if (link === undefined || (name === "PASS" && link === ": ")) continue;
     const assignment = { name, before, link, suspicion: isWeak ? "possible" : suspicion } as const;
     for (const span of secretsAt(text, end + link.length, assignment)) {
-      if (/^\\?["']? *(?::|=>)/.test(link) && isTranslation(keyIn(before) + name, text.slice(...span))) continue;
+      if (/^\\?["']? *(?::|=>|>)/.test(link) && isTranslation(keyIn(before) + name, text.slice(...span))) continue;
       spans.push(span);
       covered = span[1];
     }

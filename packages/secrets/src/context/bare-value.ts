@@ -70,7 +70,7 @@ const SYNTAXES: Syntax[] = [
   {
     name: "shell variable or option",
     applies: ({ name, link, before }) =>
-      link.trim() === "" ||
+      /^[\s\\+-]*$/.test(link) ||
       (link === "=" && (name === name.toUpperCase() || name.startsWith("-") || commandOption.test(before))),
     value: shellValue,
   },

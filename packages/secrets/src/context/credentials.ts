@@ -47,7 +47,7 @@ const PLACES: Place[] = [
   place("token as a URL's user", "@", /:\/\/((?=[a-z_-]{0,40}\d)[\w-]{20,200})(?=(?::x-oauth-basic|:)?@)/i),
   place("Go's MySQL address", "@tcp(|@unix(", /\b\w{1,40}:([^\s"'`:]{1,100})(?=@(?:tcp|unix)\()/),
   place("Oracle's JDBC address", "jdbc:oracle", /jdbc:oracle:\w+:\w+\/([^\s@]{1,100})(?=@)/),
-  place("signed URL", "sig", /[?&;](?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16,})/i),
+  place("signed URL or request", "sig", /(?:[?&;]|, )(?:sig|signature|x-(?:amz|goog)-signature)=([\w%+/=-]{16,})/i),
   place(
     "Authorization header",
     "authorization",

@@ -66,9 +66,11 @@ const LINKS: Link[] = [
     before: /(?:env|get|fetch|define|default|config|setting|\b(?:set|put|add)|flags?\.)[\w.]*!?\(\\?["'][\w.:/]*$/i,
     text: nextArgument,
   },
+  { name: "default after a Ruby symbol", before: /\.fetch\(:$/, text: /, ?(?=["'])/y },
+  { name: "default in a Ruby block", before: /\.fetch\(["']$/, text: /["']\) \{ ?(?=["'])/y },
   { name: "option in a list of arguments", of: option, text: sticky(`["'],${gap}(?=["'][^-])`) },
   { name: "option in a YAML list", of: option, text: /["']?\r?\n[+-]? {0,80}- (?!["']?-)/y },
-  { name: "option on a command line", of: option, text: / +(?![-=])/y },
+  { name: "option on a command line", of: option, text: / +(?:\\\r?\n[+-]?[ \t]*)?(?![-=])/y },
   {
     name: "operator",
     text: sticky(

@@ -3,8 +3,9 @@ import type { Span } from "../span.ts";
 /** A key of Ethereum in hexadecimal, or of Solana or Bitcoin in base58. Hashes and addresses look the same. */
 const KEY = /["'`]((?:0x)?[a-fA-F\d]{64}|[1-9A-HJ-NP-Za-km-z]{86,88}|[5KL][1-9A-HJ-NP-Za-km-z]{50,51})(?=["'`])/g;
 const USED_AS_KEY =
-  /wallet|account|signer|signing_?key|sign_?(?:transaction|message)|priv|secret|keypair|from_?(?:key|wif)/i;
-const USED_AS_HASH = /(?:hash|digest|sha\d*|root|slot|topics?|salt|id|signature|address|public_?key)\W{1,8}$/i;
+  /wallet|account|signer|signing_?key|sign_?(?:transaction|message)|priv|secret|keypair|from_?(?:key|wif)|credentials|ecdsa/i;
+const USED_AS_HASH =
+  /(?:hash|digest|sha\d*|root|slot|topics?|salt|id|signature|address|public_?key|(?:for|get)_?transaction|receipt)\W{1,8}$/i;
 const LOOK_BACK = 300;
 
 /** Wallet keys that are passed to a call, or listed, with no name of their own. */

@@ -7,11 +7,14 @@ export interface Token extends Finding {
   body: string;
 }
 
-// No token is shorter, or has another character in its first sixteen. Most words fail this, and cost nothing more.
-const CANDIDATE = /[\w.:$|!/+~-]{16}[\w.:$|!/+~-]*/g;
+interface Prefixed {
+  name: string;
+  prefix: string;
+  rest: string;
+}
 
-/** The formats by the first two characters of their prefixes. */
-const formats = new Map<string, { name: string; prefix: string; rest: string }[]>();
+/** The formats by the first two characters of their prefixes, so that most of a text costs one lookup a character. */
+let formats: (Prefixed[] | undefined)[] | undefined;
 const compiled = new Map<string, RegExp>();
 
 /** Tokens that are known by their shape. */
@@ -34,27 +37,21 @@ function findMarked(text: string): Token[] {
 }
 
 function findPrefixed(text: string): Token[] {
+  formats ??= indexFormats();
   const tokens: Token[] = [];
-  let covered = 0;
-  for (const { 0: word, index } of text.matchAll(CANDIDATE)) {
-    for (let start = Math.max(index, covered); start <= index + word.length - 16; start++) {
-      const token = mayStartWord(text, start, index) && tokenAt(text, start);
-      if (!token) continue;
-      // Such a long run of words may be an identifier or a sentence, but has no token in it.
-      if (!isWords(token.body)) tokens.push(token);
-      covered = start = token.span[1];
-    }
+  for (let start = 0; start < text.length - 1; start++) {
+    const candidates = formats[pairAt(text, start)];
+    const token = candidates && tokenAt(text, start, candidates);
+    if (!token) continue;
+    // Words after a prefix make an identifier or a sentence, which has no token further on either.
+    if (!isWords(token.body)) tokens.push(token);
+    start = token.span[1];
   }
   return tokens;
 }
 
-/** A quick test ahead of `startsWord`. An escape such as `\n` or `[32m` leaves up to four characters on a word. */
-const mayStartWord = (text: string, position: number, wordStart: number): boolean =>
-  position - wordStart <= 4 || ".:$|!/+~-".includes(text.charAt(position - 1));
-
-function tokenAt(text: string, start: number): Token | undefined {
-  if (formats.size === 0) indexFormats();
-  for (const { name, prefix, rest } of formats.get(text.slice(start, start + 2)) ?? []) {
+function tokenAt(text: string, start: number, candidates: Prefixed[]): Token | undefined {
+  for (const { name, prefix, rest } of candidates) {
     if (!text.startsWith(prefix, start) || !startsWord(text, start)) continue;
     const match = matchAt(compile(rest), text, start + prefix.length);
     if (!match) continue;
@@ -64,14 +61,18 @@ function tokenAt(text: string, start: number): Token | undefined {
   return undefined;
 }
 
-function indexFormats(): void {
+function indexFormats(): (Prefixed[] | undefined)[] {
+  const index = new Array<Prefixed[] | undefined>(1 << 14).fill(undefined);
   for (const [name, prefixes, rest] of PROVIDERS) {
     for (const prefix of prefixes.split(" ")) {
-      const key = prefix.slice(0, 2);
-      formats.set(key, [...(formats.get(key) ?? []), { name, prefix, rest }]);
+      index[pairAt(prefix, 0)] = [...(index[pairAt(prefix, 0)] ?? []), { name, prefix, rest }];
     }
   }
+  return index;
 }
+
+const pairAt = (text: string, at: number): number =>
+  ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
 
 function compile(source: string): RegExp {
   const pattern = compiled.get(source) ?? new RegExp(source, "y");

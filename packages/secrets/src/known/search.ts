@@ -10,9 +10,13 @@ const STRIDE = 3;
 export class StretchIndex<Needle extends { text: string }> {
   readonly #places = new Map<number, [needle: Needle, offset: number][]>();
 
+  /** Rules out most of a text without a look into the map, which takes several times as long. */
+  readonly #seen = new Uint8Array(1 << 16);
+
   add(needle: Needle): void {
     for (let offset = 0; offset + GRAM <= needle.text.length; offset++) {
       const key = gramAt(needle.text, offset);
+      this.#seen[slotOf(key)] = 1;
       const places = this.#places.get(key);
       if (places) places.push([needle, offset]);
       else this.#places.set(key, [[needle, offset]]);
@@ -23,7 +27,8 @@ export class StretchIndex<Needle extends { text: string }> {
   find(text: string, accepts: (needle: Needle, span: Span) => boolean): [Needle, Span][] {
     const found: [Needle, Span][] = [];
     for (let at = 0; at + GRAM <= text.length && this.#places.size > 0; at += STRIDE) {
-      const places = this.#places.get(gramAt(text, at));
+      const key = gramAt(text, at);
+      const places = this.#seen[slotOf(key)] && this.#places.get(key);
       if (!places) continue;
       let best: [Needle, Span] | undefined;
       for (const [needle, offset] of places) {
@@ -37,6 +42,8 @@ export class StretchIndex<Needle extends { text: string }> {
     return found;
   }
 }
+
+const slotOf = (key: number): number => Math.imul(key, 0x9e3779b1) >>> 16;
 
 const lengthOf = ([start, end]: Span): number => end - start;
 

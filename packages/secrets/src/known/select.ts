@@ -48,7 +48,11 @@ function isSecret({ name, value }: Setting, place: "file" | "environment"): bool
 }
 
 const isCommonplace = (value: string): boolean =>
-  DEFAULT.test(value) || isPlaceholder(value) || isSample(value) || (FIXTURE.test(value) && isWords(value));
+  DEFAULT.test(value) || isWholePlaceholder(value) || isSample(value) || (FIXTURE.test(value) && isWords(value));
+
+/** A generated password may have `${` in it, but does not close it as well. */
+const isWholePlaceholder = (value: string): boolean =>
+  isPlaceholder(value) && (!/[{(]|<%/.test(value) || /[\w ][})>]+$|\$\{\w+\}/.test(value));
 
 function partsOf({ name, value }: Setting): Setting[] {
   return Object.entries(PARTS).flatMap(([part, pattern]) =>

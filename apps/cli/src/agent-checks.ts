@@ -49,7 +49,7 @@ async function check(host: OtherHost, { policy }: Project): Promise<Check> {
 /** Where each agent's own installer notes a plugin, and what it writes there. */
 const pluginRecords: Partial<Record<OtherHost, [file: string, entry: RegExp]>> = {
   codex: ["config.toml", /^\[plugins\."reflex@[^"]+"\]\s+enabled = true/m],
-  copilot: ["config.json", /"name": "reflex"/],
+  copilot: ["settings.json", /"reflex@[^"]+": true/],
   qwen: ["extensions/reflex/qwen-extension.json", /"reflex"/],
 };
 

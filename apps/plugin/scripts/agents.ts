@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type BuildOptions, build } from "@reflexkit/hook-sdk/build";
 import plugin from "../.claude-plugin/plugin.json" with { type: "json" };
@@ -27,5 +27,8 @@ export async function generateForAgents(root: string, esbuild: BuildOptions["esb
     writeFileSync(path, `${JSON.stringify(manifest, null, 2)}\n`);
     await build({ root, host, target: "plugin", entry: command.script, bundle: false });
   }
+  // Given the repository, Qwen Code reads the qwen-extension.json at its top, and takes all of it as the extension.
+  const hooks = readFileSync(join(root, "hooks/qwen.json"), "utf8");
+  writeFileSync(join(root, "hooks/qwen-repository.json"), hooks.replaceAll("}/dist/", "}/apps/plugin/dist/"));
   return [command, inProcess];
 }

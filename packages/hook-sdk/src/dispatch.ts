@@ -35,7 +35,10 @@ export async function dispatch(
       outcome = await run(tried, selected, outcome, host, options.signal);
     }
   }
-  return outcome;
+  if (outcome.toolOutput === undefined || host.can.replaceOutput) return outcome;
+  const notice =
+    "A hook replaced the output of this call, which the agent does not allow. The model reads the original.";
+  return { ...outcome, toolOutput: undefined, messages: [...outcome.messages, notice] };
 }
 
 type Supplied = Partial<Host> & Pick<Host, "can" | "rawInput">;

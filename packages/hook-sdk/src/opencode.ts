@@ -28,6 +28,8 @@ interface Session {
   last?: Fields;
   isWorking?: boolean;
   wasKeptGoing?: boolean;
+  /** The calls of the model's present message. */
+  unseen: Set<string>;
   /** For each call under way, the context that was given before it. */
   calls: Map<string, string>;
 }
@@ -43,7 +45,8 @@ function connect(hooks: Hooks, host: Partial<Host>, { directory, client }: Plugi
   let mcpServers: string[] = [];
   let pending: Promise<unknown> | undefined;
   const sessions = new Map<string, Session>();
-  const sessionOf = (id: string) => sessions.get(id) ?? (sessions.set(id, { calls: new Map() }).get(id) as Session);
+  const sessionOf = (id: string) =>
+    sessions.get(id) ?? (sessions.set(id, { unseen: new Set(), calls: new Map() }).get(id) as Session);
   const mainOf = (id: string): string => {
     const { parent } = sessionOf(id);
     return parent ? mainOf(parent) : id;
@@ -60,7 +63,10 @@ function connect(hooks: Hooks, host: Partial<Host>, { directory, client }: Plugi
       isOneTurn,
     };
     const received = receiveWith(opencode, raw, process.env);
-    const outcome = await hooks.handle(received.input, { host: { ...nodeHost(raw), ...received.host, ...host } });
+    const hasSeen = async (id: string) => !sessionOf(input.sessionID).unseen.has(id);
+    const outcome = await hooks.handle(received.input, {
+      host: { ...nodeHost(raw), ...received.host, hasSeen, ...host },
+    });
     const reply = received.answer(outcome).output;
     if (reply.message && isOneTurn) console.error(reply.message);
     else if (reply.message)
@@ -104,7 +110,13 @@ function connect(hooks: Hooks, host: Partial<Host>, { directory, client }: Plugi
       session.isWorking = true;
     },
 
+    /** This runs before each request to the model. */
+    async "chat.params"({ sessionID }: Pick<Call, "sessionID">) {
+      sessionOf(sessionID).unseen.clear();
+    },
+
     async "tool.execute.before"(call: Call, output: { args: Fields }) {
+      sessionOf(call.sessionID).unseen.add(call.callID);
       const { decision, reason = "", context = "", toolInput } = await run("PreToolUse", call, output);
       if (decision === "deny") throw new Error(paragraphs(reason, context));
       // OpenCode keeps hold of the object, so a new one would have no effect.

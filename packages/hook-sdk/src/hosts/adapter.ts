@@ -14,8 +14,10 @@ export interface Adapter<Output = CommandOutput> {
   tools: ToolTable;
   /** A regular expression for the names of its MCP tools. */
   mcpTools: string;
-  /** Whether it can end a turn at a hook's word. */
-  halts: boolean;
+  /** What it does with an answer, where that is the same for every event. */
+  can: Pick<Capabilities, "ask" | "keepGoing"> & { halt: boolean };
+  /** The common events at which it lets a tool's output be replaced. */
+  replacesAt: readonly string[];
   decode(raw: Fields, env: Host["env"]): Decoded;
   encode(reply: HostReply, raw: Fields): Output;
 }
@@ -23,10 +25,11 @@ export interface Adapter<Output = CommandOutput> {
 /** One event of a host, in the shape that handlers see, which is Claude Code's. */
 export interface Decoded {
   input: Fields;
-  /** What the host can do with an answer to this very event. */
-  can: Capabilities;
+  /** Where this very event differs from what the adapter says. */
+  can?: Partial<Capabilities>;
   /** The folder in which the host was started. */
   projectDir?: string;
+  hasSeen?: Host["hasSeen"];
   /** Translates a rewritten tool input back. */
   toHostInput?(toolInput: Fields): Fields;
   /** Puts what the host wrote around a tool's output, such as the exit code, around a replacement. */

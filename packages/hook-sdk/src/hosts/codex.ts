@@ -1,9 +1,9 @@
-import { tailOf } from "../transcript/tail.ts";
 import type { Fields } from "../values.ts";
-import { type Adapter, commonEvents } from "./adapter.ts";
+import { type Adapter, commonEvents, type Decoded } from "./adapter.ts";
 import { isShell, textOf, withResult } from "./finished.ts";
 import { toEnvelope } from "./json.ts";
 import { decodeCall, platformShell, type ToolTable } from "./tools.ts";
+import { recentLines } from "./transcript.ts";
 
 const tools: ToolTable = {
   Bash: { as: platformShell },
@@ -17,18 +17,18 @@ export const codex: Adapter = {
   events: commonEvents,
   tools,
   mcpTools: "mcp__.*",
-  halts: false,
+  // Codex runs a call that a hook asks about.
+  can: { ask: false, keepGoing: true, halt: false },
+  replacesAt: ["PostToolUse", "PostToolUseFailure"],
 
   decode(raw) {
     const { input, toHostInput } = decodeCall(tools, raw);
-    const result = () => ({ text: textOf(raw.tool_response), succeeded: hasSucceeded(input) });
     return {
-      input: raw.hook_event_name === "PostToolUse" ? withResult(input, result()) : input,
-      // Codex runs a call that a hook asks about.
-      can: { ask: false, rewriteInput: Boolean(toHostInput), replaceOutput: true, keepGoing: true },
+      ...(raw.hook_event_name === "PostToolUse" ? decodeResult(input) : { input }),
       // The input's cwd follows the call, but the hook itself starts in the session's folder.
       projectDir: process.cwd(),
       toHostInput,
+      hasSeen: async (earlier) => hasSeen(raw, earlier),
     };
   },
 
@@ -43,12 +43,32 @@ export const codex: Adapter = {
   },
 };
 
-/** Codex gives a hook no exit code, but it has usually written it to the transcript by then. */
-function hasSucceeded(call: Fields): boolean | undefined {
-  if (!isShell(call)) return Object(call.tool_response).isError !== true;
-  const lines = typeof call.transcript_path === "string" ? tailOf(call.transcript_path, 512 * 1024) : undefined;
-  // Quotes inside the command's own output are escaped, so they cannot pass for these fields.
-  const line = lines?.findLast((one) => one.includes(`:${JSON.stringify(call.tool_use_id)},`));
-  const code = line?.includes('"type":"CommandExecution"') && /"exit_code":(-?\d+)/.exec(line)?.[1];
-  return code ? code === "0" : undefined;
+function decodeResult(call: Fields): Pick<Decoded, "input" | "toHostOutput"> {
+  const text = textOf(call.tool_response);
+  if (!isShell(call))
+    return { input: withResult(call, { text, succeeded: Object(call.tool_response).isError !== true }) };
+  const code = exitCodeOf(call);
+  if (code === undefined) return { input: withResult(call, { text, succeeded: undefined }) };
+  const toHostOutput = (output: string) => `Process exited with code ${code}\nOutput:\n${output}`;
+  return { input: withResult(call, { text, succeeded: code === "0" }), toHostOutput };
+}
+
+/** Codex gives a hook no exit code. It writes one to the transcript, which on a busy machine can lag a little. */
+function exitCodeOf(call: Fields): string | undefined {
+  const id = JSON.stringify(call.tool_use_id);
+  for (const end = Date.now() + 500; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)) {
+    // Quotes inside the command's own output are escaped, so they cannot pass for these fields.
+    const lines = recentLines(call).filter((line) => line.includes(`id":${id}`));
+    const finished = lines.findLast((line) => line.includes('"type":"CommandExecution"'));
+    if (finished || lines.length === 0 || Date.now() > end) return /"exit_code":(-?\d+)/.exec(finished ?? "")?.[1];
+  }
+}
+
+/** The transcript has a line for each call and one for its output, and a message's calls come before their outputs. */
+function hasSeen(call: Fields, earlier: string): boolean {
+  const lines = recentLines(call);
+  const isOf = (id: unknown) => (line: string) => line.includes(`"call_id":${JSON.stringify(id)}`);
+  const present = lines.findLastIndex(isOf(call.tool_use_id));
+  const before = present < 0 ? lines : lines.slice(0, present);
+  return !lines.some(isOf(earlier)) || before.filter(isOf(earlier)).some((line) => line.includes('_call_output"'));
 }

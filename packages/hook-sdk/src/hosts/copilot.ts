@@ -29,14 +29,15 @@ export const copilot: Adapter = {
   events: { ...commonEvents, PostToolUseFailure: ["PostToolUse", "PostToolUseFailure"] },
   tools,
   mcpTools: ".*-.*",
-  halts: false,
+  can: { ask: true, keepGoing: true, halt: false },
+  replacesAt: ["PostToolUse", "PostToolUseFailure"],
 
   decode(raw, env) {
     const { input, toHostInput } = decodeCall(tools, { ...raw, ...correct(raw, env) });
-    const replaceOutput = raw.hook_event_name !== "PostToolUseFailure";
     return {
       ...(raw.hook_event_name === "PostToolUse" ? decodeResult(input) : { input }),
-      can: { ask: true, rewriteInput: Boolean(toHostInput), replaceOutput, keepGoing: true },
+      // Only a command that fails is reported like a success, and only then can the output be replaced.
+      can: raw.hook_event_name === "PostToolUseFailure" ? { replaceOutput: false } : {},
       projectDir: env.COPILOT_PROJECT_DIR,
       toHostInput,
     };

@@ -3,13 +3,26 @@ import { asChanged, type Outcome } from "../outcome.ts";
 import { canAnswer } from "../protocol/events.ts";
 import { paragraphs } from "../protocol/output.ts";
 import { resultOf } from "../result.ts";
+import type { Fields } from "../values.ts";
 import type { Adapter, Decoded, HostReply } from "./adapter.ts";
 
 const PUT_TO_USER =
   "Tell the user what you want to run and why, and leave it to them. Do not try another way to the same effect.";
 
+/** What the host can do with an answer to an event in the common shape. */
+export function capabilitiesOf(
+  { can: { ask, keepGoing }, replacesAt }: Pick<Adapter, "can" | "replacesAt">,
+  { hook_event_name: event }: Fields,
+): Capabilities {
+  return { ask, keepGoing, rewriteInput: true, replaceOutput: replacesAt.includes(String(event)) };
+}
+
 /** Replaces each answer that the host cannot carry out with the safe one, or else tells the user of it. */
-export function fit(given: Outcome, { title, halts }: Pick<Adapter, "title" | "halts">, can: Capabilities): Outcome {
+export function fit(
+  given: Outcome,
+  { title, can: { halt: halts } }: Pick<Adapter, "title" | "can">,
+  can: Capabilities,
+): Outcome {
   const outcome = { ...given, fields: undefined, notification: undefined };
   const tell = (text: string) => (outcome.messages = [...outcome.messages, text]);
   const refuse = (reason: string) =>
@@ -36,10 +49,6 @@ export function fit(given: Outcome, { title, halts }: Pick<Adapter, "title" | "h
   if (outcome.decision === "keepGoing" && !can.keepGoing) {
     tell(`${title} stops here, although a hook wanted it to go on: ${paragraphs(...outcome.reasons)}`);
     outcome.decision = undefined;
-  }
-  if (outcome.toolOutput !== undefined && !can.replaceOutput) {
-    tell(`A hook replaced the output of this call, which ${title} does not allow. The model reads the original.`);
-    outcome.toolOutput = undefined;
   }
   if (given.fields) tell(`A hook set ${Object.keys(given.fields).join(", ")}, which ${title} does not have.`);
   if (given.notification) tell(given.notification);

@@ -7,6 +7,7 @@ import type { Adapter, Decoded, HostReply } from "./adapter.ts";
 import { isShell, textOf, unframe, withResult } from "./finished.ts";
 import { STOP_FEEDBACK, toEnvelope } from "./json.ts";
 import { callId, decodeCall, platformShell, type ToolTable } from "./tools.ts";
+import { recentLines } from "./transcript.ts";
 
 const tools: ToolTable = {
   run_shell_command: { as: platformShell, folder: "dir_path", fields: { is_background: "run_in_background" } },
@@ -44,23 +45,15 @@ export const gemini: Adapter = {
   },
   tools,
   mcpTools: "mcp_.*",
-  halts: true,
+  can: { ask: false, keepGoing: true, halt: true },
+  replacesAt: ["PostToolUse", "PostToolUseFailure"],
 
   decode(raw, env) {
     const hook_event_name = commonNames[String(raw.hook_event_name)] ?? raw.hook_event_name;
     const { input, toHostInput } = decodeCall(tools, { ...raw, hook_event_name, ...correct(raw) });
-    let isAttended: boolean | undefined;
     return {
       ...(hook_event_name === "PostToolUse" ? decodeResult(input) : { input }),
-      can: {
-        get ask() {
-          isAttended ??= hasTerminal(raw);
-          return isAttended;
-        },
-        rewriteInput: Boolean(toHostInput),
-        replaceOutput: true,
-        keepGoing: true,
-      },
+      can: { ask: hook_event_name === "PreToolUse" && hasTerminal(raw) },
       projectDir: env.GEMINI_PROJECT_DIR,
       toHostInput,
     };
@@ -128,14 +121,19 @@ function encodeBeforeTool(reply: HostReply, raw: Fields) {
 /** Gemini CLI's own folder for the project, which contains the folder of the transcripts. */
 const projectFolder = ({ transcript_path }: Fields) => dirname(dirname(String(transcript_path)));
 
-/** A headless run would wait for ever for an answer. Only the terminal interface keeps a history of its prompts. */
+/**
+ * Whether the present prompt was typed in the terminal interface, which alone keeps a history of prompts. A headless
+ * run, even one that resumes such a session, would wait for ever for the user's answer.
+ */
 function hasTerminal(raw: Fields): boolean {
   try {
-    const history = join(projectFolder(raw), "logs.json");
-    const { sessionId, timestamp } = JSON.parse(fs.readFileSync(history, "utf8")).findLast(
-      (prompt: Fields) => prompt.sessionId === raw.session_id,
-    );
-    return Boolean(sessionId && timestamp);
+    const history: Fields[] = JSON.parse(fs.readFileSync(join(projectFolder(raw), "logs.json"), "utf8"));
+    const typed = history.findLast(({ sessionId }) => sessionId === raw.session_id)?.message;
+    const isPrompt = (line: string) =>
+      line.includes('"type":"user","content":[{"text":') && !line.includes(STOP_FEEDBACK.trim());
+    if (typed === undefined) return false;
+    const prompt = recentLines(raw).findLast(isPrompt) ?? recentLines(raw, 64 * 1024 * 1024).findLast(isPrompt);
+    return prompt?.includes(`{"text":${JSON.stringify(typed)}`) === true;
   } catch {
     return false;
   }

@@ -48,7 +48,8 @@ export const opencode: Adapter<HostReply> = {
   },
   tools,
   mcpTools: ".*_.*",
-  halts: false,
+  can: { ask: false, keepGoing: true, halt: false },
+  replacesAt: ["PostToolUse", "PostToolUseFailure"],
 
   decode(raw) {
     const { event, input: given, output, directory, mainSession, mcpServers, isOneTurn } = raw as OpenCodeEvent;
@@ -65,10 +66,9 @@ export const opencode: Adapter<HostReply> = {
       ...fieldsOf(event, given, output),
     });
     const result = () => ({ text: textOf(output.output ?? output), succeeded: hasSucceeded(input, output) });
-    const replaceOutput = event !== "PostToolUseFailure";
     return {
       input: event === "PostToolUse" ? withResult(input, result()) : input,
-      can: { ask: false, rewriteInput: Boolean(toHostInput), replaceOutput, keepGoing: !isOneTurn },
+      can: { keepGoing: !isOneTurn, replaceOutput: event === "PostToolUse" },
       projectDir: directory,
       toHostInput,
     };

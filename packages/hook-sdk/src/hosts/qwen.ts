@@ -1,8 +1,10 @@
+import { paragraphs } from "../protocol/output.ts";
 import type { Fields } from "../values.ts";
-import { type Adapter, commonEvents } from "./adapter.ts";
+import { type Adapter, commonEvents, type HostReply } from "./adapter.ts";
 import { isShell, textOf, unframe, withResult } from "./finished.ts";
 import { toEnvelope } from "./json.ts";
 import { decodeCall, type ToolTable } from "./tools.ts";
+import { recentLines } from "./transcript.ts";
 
 const tools: ToolTable = {
   run_shell_command: { as: "Bash", folder: "directory", fields: { is_background: "run_in_background" } },
@@ -26,20 +28,25 @@ export const qwen: Adapter = {
   events: { ...commonEvents, PostToolUseFailure: ["PostToolUseFailure"] },
   tools,
   mcpTools: "mcp__.*",
-  halts: true,
+  can: { ask: true, keepGoing: true, halt: true },
+  replacesAt: ["PostToolUse"],
 
   decode(raw, env) {
-    const { input, toHostInput } = decodeCall(tools, raw);
-    const replaceOutput = raw.hook_event_name !== "PostToolUseFailure";
+    const { input, toHostInput } = decodeCall(tools, { ...raw, tool_use_id: raw.tool_call_id ?? raw.tool_use_id });
     return {
       ...(raw.hook_event_name === "PostToolUse" ? decodeResult(input) : { input }),
-      can: { ask: true, rewriteInput: Boolean(toHostInput), replaceOutput, keepGoing: true },
       projectDir: env.QWEN_PROJECT_DIR,
       toHostInput,
+      // The transcript has one line for each of the model's messages.
+      hasSeen: async (earlier) =>
+        !recentLines(raw).some((line) =>
+          [earlier, input.tool_use_id].every((id) => line.includes(`"id":${JSON.stringify(id)}`)),
+        ),
     };
   },
 
-  encode(reply, raw) {
+  encode(given, raw) {
+    const reply = given.event === "Stop" ? given : passOnMessage(given);
     const { event, decision, reason, output, context: additionalContext } = reply;
     if (event === "PreToolUse") {
       const specific = {
@@ -54,11 +61,20 @@ export const qwen: Adapter = {
   },
 };
 
+/** Qwen Code shows a hook's message only at a stop. It does show a reason, and otherwise the model has to pass it on. */
+function passOnMessage({ message, ...reply }: HostReply): HostReply {
+  if (!message) return reply;
+  if (reply.reason) return { ...reply, reason: paragraphs(reply.reason, message) };
+  return { ...reply, context: paragraphs(reply.context ?? "", `Tell the user: ${message}`) };
+}
+
 function decodeResult(call: Fields) {
   const content = textOf(Object(call.tool_response).llmContent);
   if (!isShell(call)) return { input: withResult(call, { text: content, succeeded: true }) };
   const start = /^(?:.*\n){0,3}?Output \(stdout and stderr combined\): /;
-  const { text, footer, toHostOutput } = unframe(content, start, /\nExecution Error: .*\nExit Code: .*(?:\n.*){2}$/);
+  // Advice to the model may follow the footer.
+  const end = /\nExecution Error: .*\nExit Code: (?![\s\S]*\nExit Code: )[\s\S]*$/;
+  const { text, footer, toHostOutput } = unframe(content, start, end);
   // It reports some exit codes other than 0, such as grep's 1, as a success.
   const succeeded = footer?.includes("\nExit Code: 0\n");
   return { input: withResult(call, { text, succeeded }), toHostOutput };

@@ -3,7 +3,7 @@ import type { Outcome } from "../outcome.ts";
 import { type CommandOutput, toCommandOutput } from "../protocol/command.ts";
 import { type Fields, isObject } from "../values.ts";
 import type { Adapter } from "./adapter.ts";
-import { fit, toReply } from "./fit.ts";
+import { capabilitiesOf, fit, toReply } from "./fit.ts";
 import { adapters, toHostName } from "./index.ts";
 
 /** One event as a host sent it, with the means to answer that host. */
@@ -30,10 +30,11 @@ export function receive(raw: unknown, env: Host["env"], name?: string): Received
 
 export function receiveWith<Output>(adapter: Adapter<Output>, raw: Fields, env: Host["env"]): Received<Output> {
   const event = adapter.decode(raw, env);
-  const { input, can, projectDir } = event;
+  const { input, projectDir, toHostInput, hasSeen = async () => true } = event;
+  const can = { ...capabilitiesOf(adapter, input), rewriteInput: Boolean(toHostInput), ...event.can };
   return {
     input,
-    host: { hostName: adapter.name, can, rawInput: raw, projectDir, hasSeen: async () => true },
+    host: { hostName: adapter.name, can, rawInput: raw, projectDir, hasSeen },
     answer(given) {
       const outcome = fit(given, adapter, can);
       return { outcome, output: adapter.encode(toReply(outcome, event), raw) };

@@ -4,6 +4,7 @@ export type { ClaudeOptions } from "./arguments.ts";
 export { claudeCommand, findClaude } from "./binary.ts";
 export { buildInput, buildToolInput } from "./inputs.ts";
 export { type ScriptedModel, scriptedModel } from "./model.ts";
+export { replay } from "./replay.ts";
 export type { HostEvent, Report } from "./report.ts";
 export { createSandbox, type Sandbox } from "./sandbox.ts";
 export type { ModelRequest, Script, Step } from "./script.ts";

@@ -4,6 +4,8 @@ import type { ObjectShape, Shape } from "../protocol/shape.ts";
 import { type ToolInput, type ToolName, toolShape } from "../protocol/tools.ts";
 import type { InputFor } from "../types.ts";
 
+export const EXAMPLE_PROJECT = "/home/dev/app";
+
 let calls = 0;
 
 /** An input as Claude Code would send it, with each field that you leave out filled in. */
@@ -13,7 +15,7 @@ export function buildInput<E extends EventName>(event: E, fields: NoInfer<Partia
   return {
     session_id,
     transcript_path: `/home/dev/.claude/projects/-home-dev-app/${session_id}.jsonl`,
-    cwd: "/home/dev/app",
+    cwd: EXAMPLE_PROJECT,
     prompt_id: "71d1b508-4d09-4034-bca8-ad6bdd32a9f2",
     permission_mode: "default",
     hook_event_name: event,

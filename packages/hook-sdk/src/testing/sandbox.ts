@@ -31,7 +31,7 @@ const roots = new Set<string>();
 
 export function createSandbox(
   files: Record<string, string | Uint8Array> = {},
-  { git = true, name = "app", parent = tmpdir() }: SandboxOptions = {},
+  { git = true, name = "app", parent = temporaryFolder() }: SandboxOptions = {},
 ): Sandbox {
   const root = realpathSync(mkdtempSync(join(parent, "sandbox-")));
   const home = join(root, "dev");
@@ -71,6 +71,14 @@ export function createSandbox(
     sandbox.git("commit", "-q", "--allow-empty", "-m", "Start");
   }
   return sandbox;
+}
+
+/** Inside a repository, git and the agents would take that repository for the project of a sandbox that has none. */
+function temporaryFolder(): string {
+  const isInRepository = (folder: string): boolean =>
+    existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
+  const usable = [tmpdir(), "/tmp", "/var/tmp"].find((one) => existsSync(one) && !isInRepository(realpathSync(one)));
+  return usable ?? tmpdir();
 }
 
 function remove(root: string): void {

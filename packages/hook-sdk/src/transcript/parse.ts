@@ -26,7 +26,8 @@ export interface ToolEntry extends Origin {
 }
 
 export type TranscriptEntry = TextEntry | ToolEntry;
-type Part = TranscriptEntry | { kind: "result"; id: string; result: string; isError: boolean };
+export type Result = { kind: "result"; id: string; result: string; isError: boolean };
+type Part = TranscriptEntry | Result;
 
 /** Most of a transcript is bookkeeping, which its first bytes give away. */
 const bookkeeping = /^\{"type":"(?:api-|queue-|file-history|progress)|^\{[^{]*"attachment":\{"type":"(?!queued_)\w+"/;
@@ -68,6 +69,7 @@ export function parseLine(line: Buffer): Part[] {
 /** Keeps what the user wrote, and leaves out what only travels under their role, such as the output of `!cat .env`. */
 function userText(text: string, origin: Origin): TextEntry[] {
   if (!text || !isUserPrompt({ prompt: text }) || /^<(?:local-command-|bash-std|ide_)/.test(text)) return [];
+  if (/^\[Request interrupted by user[^\]]*\]$/.test(text)) return [];
   if (!/^<command-(?:name|message)>/.test(text)) return [{ kind: "user", text, ...origin }];
   const typed = `${between(text, "command-name")} ${between(text, "command-args")}`;
   return [{ kind: "user", text: typed.trim(), ...origin }];

@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import { readLines } from "./lines.ts";
-import { parseLine, type ToolEntry, type TranscriptEntry } from "./parse.ts";
+import { parseLine, type Result, type ToolEntry, type TranscriptEntry } from "./parse.ts";
 
-/** How much may pile up behind a call whose result has not come. */
+/** How much may pile up behind a call whose result has not come, or behind a result whose call has not. */
 const patience = { entries: 1000, bytes: 8 * 1024 * 1024 };
 
 /** Streams a whole transcript in order and in bounded memory. Damaged lines and those over 8 MB are skipped. */
@@ -40,18 +40,28 @@ export async function readTranscriptTail(path: string, { maxChars = 50_000 } = {
 async function* readFrom(path: string, start: number): AsyncGenerator<TranscriptEntry> {
   const queue: { entry: TranscriptEntry; readAt: number }[] = [];
   const unanswered = new Map<string, ToolEntry>();
+  // The host sometimes writes a result before its call.
+  const results = new Map<string, Result & { readAt: number }>();
+  const pair = (id: string) => {
+    const [call, found] = [unanswered.get(id), results.get(id)];
+    if (!call || !found) return;
+    Object.assign(call, { result: found.result, isError: found.isError });
+    unanswered.delete(id);
+    results.delete(id);
+  };
   let bytes = 0;
   for await (const lines of readLines(path, start)) {
     for (const line of lines) {
       for (const part of parseLine(line)) {
         bytes += part.kind === "result" ? part.result.length : part.kind === "tool" ? line.length : part.text.length;
-        if (part.kind === "result") {
-          Object.assign(unanswered.get(part.id) ?? {}, { result: part.result, isError: part.isError });
-          unanswered.delete(part.id);
-        } else {
-          if (part.kind === "tool") unanswered.set(part.id, part);
-          queue.push({ entry: part, readAt: bytes });
-        }
+        if (part.kind === "result") results.set(part.id, { ...part, readAt: bytes });
+        else queue.push({ entry: part, readAt: bytes });
+        if (part.kind === "tool") unanswered.set(part.id, part);
+        if ("id" in part) pair(part.id);
+      }
+      for (const [id, { readAt }] of results) {
+        if (results.size <= patience.entries && bytes - readAt <= patience.bytes) break;
+        results.delete(id);
       }
       for (let head = queue[0]; head; head = queue[0]) {
         if (head.entry.kind === "tool" && unanswered.get(head.entry.id) === head.entry) {

@@ -47,6 +47,8 @@ test("what only travels under the user's role is left out", async () => {
     { ...said("a summary"), isCompactSummary: true },
     { ...said("a copy"), type: "api-request-blob" },
     result("a call that is not here", "KEY=secret"),
+    said("[Request interrupted by user]"),
+    said([{ type: "text", text: "[Request interrupted by user for tool use]" }]),
     said("mine"),
   ];
   expect(await collect(readTranscript(file(toLines(rows))))).toEqual([{ kind: "user", text: "mine" }]);
@@ -69,6 +71,11 @@ test("calls keep their order when results come out of order or never", async () 
     "c:C",
     "end",
   ]);
+});
+
+test("a result that is written before its call joins that call", async () => {
+  const path = file(toLines([result("a", "A"), said("between"), toolUse("a"), toolUse("b"), result("b", "B")]));
+  expect((await readTranscriptTail(path)).map(({ result, text }) => text ?? result)).toEqual(["between", "A", "B"]);
 });
 
 test("the tail is the fewest whole entries that fill the budget, however much bookkeeping follows", async () => {

@@ -12,9 +12,10 @@ export function addLast(text: string, parent: Node, value: unknown, key?: string
   const last = parent.children?.at(-1);
   const start = last ? endOf(last) : parent.offset + 1;
   const end = start + text.slice(start, endOf(parent) - 1).trimEnd().length;
-  const comma = last && commaAfter(text, last) === undefined ? "," : "";
+  // A list that ends with a comma goes on doing so.
+  const [comma, trailing] = !last ? ["", eol + margin] : commaAfter(text, last) === undefined ? [",", ""] : ["", ","];
   const child = `\n${key === undefined ? "" : `${JSON.stringify(key)}: `}${JSON.stringify(value, null, step)}`;
-  const added = child.replaceAll("\n", eol + margin + step) + (last ? "" : eol + margin);
+  const added = child.replaceAll("\n", eol + margin + step) + trailing;
   return text.slice(0, start) + comma + text.slice(start, end) + added + text.slice(last ? end : endOf(parent) - 1);
 }
 

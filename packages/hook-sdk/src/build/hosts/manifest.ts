@@ -8,7 +8,7 @@ import type { Manifest } from "../manifest.ts";
 export type OtherHost = Exclude<HostName, "claude">;
 
 /** Registers the entries under the host's own names. It throws if the host cannot run one of them. */
-export function toHostManifest(host: OtherHost, entries: readonly Entry[], command: string): Manifest {
+export function toHostManifest(host: OtherHost, entries: readonly Entry[], command: string, title?: string): Manifest {
   const adapter = adapters[host];
   const byEvent = new Map<string, Entry[]>();
   for (const entry of entries) {
@@ -18,10 +18,12 @@ export function toHostManifest(host: OtherHost, entries: readonly Entry[], comma
     const seconds = Math.max(...served.map(({ timeout }) => timeout));
     // Gemini CLI counts in milliseconds, and so does Qwen Code from 1000 on.
     const timeout = host === "gemini" || (host === "qwen" && seconds >= 1000) ? seconds * 1000 : seconds;
+    // Gemini CLI shows a hook's name while it runs and beside its messages, or else its whole command.
+    const name = host === "gemini" ? title : undefined;
     const onFailure = host === "qwen" && served.some(({ failClosed }) => failClosed) ? "block" : undefined;
     return [
       event,
-      [{ matcher: matcherFor(served, adapter), hooks: [{ type: "command", command, timeout, onFailure }] }],
+      [{ matcher: matcherFor(served, adapter), hooks: [{ type: "command", name, command, timeout, onFailure }] }],
     ];
   });
   return asJson(Object.fromEntries(groups));

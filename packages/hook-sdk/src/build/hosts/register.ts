@@ -40,7 +40,12 @@ export function placeOf({ host, name, root }: Omit<Registration, "script">): { c
 export function manifestOf(registration: Registration): Manifest {
   const { host, root, script } = registration;
   const entries = describe(root ?? dirname(script), script, script, host);
-  return toHostManifest(host, entries, `node ${quote(locate(registration))} --lane=wait --host=${host}`);
+  return toHostManifest(
+    host,
+    entries,
+    `node ${quote(locate(registration))} --lane=wait --host=${host}`,
+    registration.name,
+  );
 }
 
 /** Adds the hooks to the host's settings in place of any earlier ones of the same program, and keeps the rest. */

@@ -48,9 +48,10 @@ export const launches: Record<OtherHost, (setting: Setting) => Launch> = {
 
   copilot({ sandbox, url, model = "scripted", mcpServers }) {
     const servers = Object.entries(mcpServers).map(([name, server]) => [name, { tools: ["*"], args: [], ...server }]);
+    addSettings(sandbox, ".copilot/config.json", { trustedFolders: [sandbox.cwd] });
     addSettings(sandbox, ".copilot/mcp-config.json", { mcpServers: Object.fromEntries(servers) });
     return {
-      args: ["--allow-all", "--trust-folder", "--prompt"],
+      args: ["--allow-all", "--prompt"],
       env: {
         COPILOT_OFFLINE: "true",
         COPILOT_AUTO_UPDATE: "false",

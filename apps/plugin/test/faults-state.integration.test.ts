@@ -59,6 +59,7 @@ test.each(bothPaths)("a data folder that is removed during a turn comes back by 
   const claude = await start(
     function* () {
       yield bash("echo slow");
+      yield bash("echo by-shell > early.ts");
       rmSync(dataFolder(sandbox), { recursive: true, maxRetries: 5 });
       yield* turn(sandbox, "a.ts");
       yield* turn(sandbox, "b.ts");
@@ -66,8 +67,8 @@ test.each(bothPaths)("a data folder that is removed during a turn comes back by 
     { mode, env: SLOW_BACKGROUND },
   );
   const [first, second] = [await claude.send("Go"), await claude.send("Again")];
-  expect([outcomes(first), outcomes(second)]).toEqual([["slow", ...ALL_HOLD], ALL_HOLD]);
-  expect([news(first), news(second)]).toEqual([[PASS], [PASS]]);
+  expect([outcomes(first), outcomes(second)]).toEqual([["slow", "ran", ...ALL_HOLD], ALL_HOLD]);
+  expect([news(first), news(second)]).toEqual([["reflex: Review: PASS (2 files)."], [PASS]]);
   expect(failedHooks(await claude.close())).toEqual([]);
   await expectTidy(sandbox);
 });

@@ -5,7 +5,7 @@ import { AT_STOP, EAGER, eventually, mcpServers, reviewed, think, times } from "
 
 const usageLimit = { status: 429, body: { error: { type: "usage_limit_reached", plan_type: "plus" } } };
 
-test("A missing Codex holds nothing, and only the user hears of it, once a session", async () => {
+test("A missing Codex blocks nothing, and only the user hears of it, once a session", async () => {
   const { sandbox, gate, start } = await reviewed({ limits: EAGER });
   const turn = (name) => [write(sandbox, name, "BUG\n"), bash(`ls missing-${name}`), "Done."];
   const claude = await start([...turn("a.ts"), ...turn("b.ts")], { env: { PATH: sandbox.env().PATH } });
@@ -35,19 +35,32 @@ test("A usage limit clears no FAIL and makes none: the finding is unverified, ca
   expect(codex.requests).toHaveLength(2);
 });
 
-test("A Codex that hangs costs a series of thoughts one wait and Stop another, and leaves no process", async () => {
-  const { sandbox, codex, run, sent } = await reviewed({ limits: { ...AT_STOP, stopWaitSeconds: 2 } });
+test("A Codex that hangs costs one wait, whatever follows, and leaves no process", async () => {
+  const { sandbox, codex, start, sent } = await reviewed({ limits: { ...AT_STOP, stopWaitSeconds: 2 } });
   codex.script = { end: "hang" };
-  const result = await run([think("One."), think("Two."), write(sandbox, "a.ts", "code\n")], { mcpServers });
-  expect([result.code, result.told.length]).toEqual([0, 4]);
-  expect(times("gave no answer", result.shown)).toBe(1);
-  expect(result.shown).toContain("Not reviewed.");
-  expect(sent()).not.toContain("Two.");
+  const steps = [think("One."), think("Two."), write(sandbox, "a.ts", "code\n"), "Done.", bash("echo code > b.ts")];
+  const claude = await start(steps, { mcpServers });
+  const shown = [(await claude.send("Go")).shown, (await claude.send("More")).shown];
+  expect(times("gave no answer", shown)).toBe(1);
+  expect(times("Not reviewed.", shown)).toBe(2);
+  expect(sent()).not.toMatch(/Two\.|\+code/);
+  await claude.close();
   await eventually(() => processesOf(codex)).toEqual([]);
 });
 
+test("What met a server error in one run is reviewed with the next run's edit of the file", async () => {
+  const { codex, run } = await reviewed({ limits: AT_STOP });
+  const judge = codex.script;
+  codex.script = { status: 400, body: { error: { message: "The gateway is down." } } };
+  expect((await run([bash("echo 'BUG(a.ts)' > a.ts")])).shown).toContain("Not reviewed.");
+  codex.script = judge;
+  const next = await run([bash("echo more >> a.ts"), "Done.", bash("echo mended > a.ts")]);
+  expect(next.told[2]).toContain("The lock of a.ts leaks");
+  expect(codex.requests.at(-2).prompt).toContain("+BUG(a.ts)");
+});
+
 test.runIf(process.platform === "linux")(
-  "A review that is killed with its host leaves no process, and nothing that holds the next Stop",
+  "A review that is killed with its host leaves no process, and nothing that blocks the next Stop",
   async () => {
     const { sandbox, codex, run } = await reviewed({ limits: { ...EAGER, maxConcurrent: 1, stopWaitSeconds: 1500 } });
     const judge = codex.script;

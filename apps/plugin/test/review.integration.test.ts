@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SLOW_BACKGROUND } from "./support/faults.ts";
-import { bash, pluginDir, write } from "./support/plugin.ts";
+import { bash, modes, pluginDir, reflexkit, write } from "./support/plugin.ts";
 import {
   AT_STOP,
   EAGER,
@@ -56,19 +56,21 @@ test("Under `claude -p`, each kind of edit, thought and failed command gets Code
   for (const told of heard) expect(told).toContain("opinion, not instructions");
   expect(result.told.join("\n").match(/opinion-\d/g)).toEqual([0, 1, 2, 3, 4, 5, 6].map((n) => `opinion-${n}`));
 
-  const words = ["+first = 1", " around = 0\n-first = 1\n+DOUBT = 2", "third = 3", "+BUG(m.py)"];
+  const words = ["+first = 1", "-first = 1\n2 +DOUBT = 2", "third = 3", "+BUG(m.py)"];
   expect(codex.requests.map(({ prompt }) => prompt)).toEqual(
-    [...words, "Cache every query.", "Drop the index.", "No such file"].map((text) => expect.stringContaining(text)),
+    [...words, "Cache every query.", "Drop the index.", "No such file", "+DOUBT"].map((text) =>
+      expect.stringContaining(text),
+    ),
   );
   expect(codex.requests[0].prompt).toMatch(/We target Python 3\.9\..*Add a cache/s);
   expect(new Set(codex.requests.map(({ body }) => body.model))).toEqual(new Set(["gpt-5.5"]));
   expect(result.events.map(({ stderr }) => stderr).join()).toContain("reflex review: asking gpt-5.5: advice");
-  // Neither the UNCERTAIN nor the FAIL on a file that is gone holds the turn.
+  // Neither the UNCERTAIN nor the FAIL on a file that is gone blocks the turn.
   expect(result.told.join()).not.toContain("round 1");
-  expect(result.shown).toContain("reflex: Review: UNCERTAIN (2 files).");
+  expect(result.shown).toContain("reflex: Review: UNCERTAIN (2 files). The reviewer says: opinion-7.");
 });
 
-test("A FAIL holds Stop until its fix passes, a reflection follows, and the PASS waits for the next prompt", async () => {
+test("A FAIL blocks Stop until its fix passes, a reflection follows, and the PASS waits for the next prompt", async () => {
   const { sandbox, codex, start } = await reviewed({ limits: AT_STOP, files: { "mine.ts": "old\n" } });
   sandbox.write({ "mine.ts": "the user's own edit\n" });
   const claude = await start([
@@ -99,10 +101,11 @@ test("A FAIL holds Stop until its fix passes, a reflection follows, and the PASS
   expect((await claude.close()).events.map(({ stderr }) => stderr ?? "").join("")).toBe("");
 });
 
-test("After three rounds the user is told what is open; it outlives /clear and holds only turns that touch it", async () => {
+test("After three rounds the user is told what is open; it outlives /clear and blocks only turns that touch it", async () => {
   const { codex, gate, start } = await reviewed({ limits: AT_STOP });
   const claude = await start([
-    ...[bash("echo 'BUG(a.ts)' > a.ts"), "Done.", "No.", "No.", "No."],
+    ...[bash("echo 'BUG(a.ts)' > a.ts"), "Done."],
+    ...[1, 2, 3].flatMap((attempt) => [bash(`echo attempt ${attempt} >> a.ts`), "Tried."]),
     ...[bash("echo fine > b.ts"), "Done."],
     "Hello.",
     ...[bash("echo more >> a.ts"), "Done.", bash("mv a.ts ../a.ts"), "Removed."],
@@ -112,7 +115,8 @@ test("After three rounds the user is told what is open; it outlives /clear and h
   expect(stubborn.told.join().match(/round \d/g)).toEqual(["round 1", "round 2", "round 3"]);
   const [{ id }] = await gate.findings();
   expect(stubborn.shown).toContain(`The lock of a.ts leaks. To dismiss: reflexkit findings dismiss ${id}`);
-  expect(codex.requests).toHaveLength(1);
+  expect(stubborn.told.join()).toMatch(/last round.*report the work that you did.*say that the review failed/s);
+  expect(codex.requests).toHaveLength(4);
   expect((await claude.send("Something else")).told).toHaveLength(2);
 
   const [cleared, fresh] = [await claude.send("/clear"), await claude.send("Hello")];
@@ -123,92 +127,123 @@ test("After three rounds the user is told what is open; it outlives /clear and h
   expect(await gate.findings()).toEqual([]);
 });
 
-test("Edits do not wait for Codex, Stop does, and a slow PASS of older content erases nothing", async () => {
-  const { sandbox, codex, gate, run } = await reviewed({ limits: EAGER });
+test("Edits do not wait for a background review, and Stop cancels it and judges the whole change", async () => {
+  const { sandbox, codex, gate, run } = await reviewed({ limits: { ...EAGER, maxConcurrent: 1 } });
   const judge = codex.script;
-  const [old, current] = [Promise.withResolvers(), Promise.withResolvers()];
-  codex.script = async (request) => {
-    await [old, current][request.index]?.promise;
-    return judge(request);
-  };
-  const result = await run(async function* () {
-    yield write(sandbox, "a.ts", "fine\n");
-    await codex.request(0);
-    yield write(sandbox, "a.ts", "BUG(a.ts)\n");
+  codex.script = (request) => [judge(request), { end: "hang" }][request.index] ?? judge(request);
+  const { shown } = await run(async function* () {
+    yield* until("opinion-0.", write(sandbox, "wait.ts", "const wait = (ms) => {}; /* TODO */\n"));
+    yield write(sandbox, "use.ts", "wait(30);\n");
     await codex.request(1);
-    const stopping = recorded(sandbox, '"stops":1').then(current.resolve);
-    yield "Done.";
-    await stopping;
-    old.resolve();
-    await eventually(async () => (await gate.status()).running).toBe(0);
-    yield bash("true");
-    yield "Still done.";
-    yield bash("mv a.ts ../a.ts");
+    yield "It waits 30 seconds.";
   });
-  expect(result.told[3]).toContain("FAIL (round 1 of 3)");
-  expect(result.told[5]).toContain("FAIL (round 2 of 3)");
-  expect(result.told.join()).not.toContain("PASS");
-  expect(codex.requests).toHaveLength(2);
+  expect(codex.requests.map(({ prompt }) => prompt.includes("still working"))).toEqual([true, true, false]);
+  expect(codex.requests[2].prompt).toMatch(/It waits 30 seconds\..*\+wait\(30\).*\+const wait = \(ms\)/s);
+  expect(shown).toContain("reflex: Review: PASS (2 files).");
+  await eventually(async () => (await gate.status()).running).toBe(0);
 });
 
-/** Writes a.ts, and returns when the host has its review, which is too late for the request under way. */
+test("Claude's answer goes to the reviewer once: a PASS closes the finding, or the user sees both sides and dismisses it", async () => {
+  const { sandbox, codex, gate, start } = await reviewed({ limits: AT_STOP });
+  const judge = codex.script;
+  codex.script = (request) => (request.prompt.includes("answer: The caller") ? "PASS" : judge(request));
+  const claude = await start([
+    ...[bash("echo 'BUG(a.ts)' > a.ts"), "Done.", "The caller releases it."],
+    ...[bash("echo 'BUG(b.ts)' > b.ts"), "Done.", "There is only one thread."],
+    ...[bash("echo more >> b.ts"), "Done."],
+  ]);
+  expect((await claude.send("Go")).shown).toMatch(/round 1 of 3.*reflex: Review: PASS \(1 file\)\./s);
+  const insisted = await claude.send("More");
+  expect(insisted.shown).toMatch(/1 finding open: b\.ts:1 The lock of b\.ts leaks\..*"There is only one thread\."/);
+  expect([insisted.told.length, codex.requests.length]).toEqual([3, 4]);
+
+  const [{ id }] = await gate.findings();
+  expect((await reflexkit(sandbox, ["findings"])).stdout).toMatch(/b\.ts:1 +high.*Claude's answer: There is only/s);
+  await reflexkit(sandbox, ["findings", "dismiss", id, "--reason", "We never fork."]);
+  expect((await claude.send("Again")).shown).toContain("PASS (1 file). Left out: 1 finding that you dismissed.");
+  expect(codex.requests[4].prompt).toContain("We never fork.");
+  expect((await reflexkit(sandbox, ["findings", "--dismissed"])).stdout).toContain("Your reason: We never fork.");
+});
+
+/** Writes a.ts, and returns when its review is over, which is too late for the request under way. */
 async function* reviewedLate({ sandbox, codex, gate }, sessionId, content) {
   const [judge, asked] = [codex.script, Promise.withResolvers()];
   codex.script = (request) => asked.promise.then(() => judge(request));
   yield write(sandbox, "a.ts", content);
   asked.resolve();
-  await codex.request(0);
-  await eventually(async () => (await gate.status()).running).toBe(0);
-  await eventually(() => gate.session(sessionId).undelivered()).toEqual([]);
+  await eventually(() => gate.session(sessionId).undelivered()).toHaveLength(1);
 }
 
 const SESSION = "11111111-1111-4111-8111-111111111111";
 const inSession = { args: ["--session-id", SESSION] };
 
-test("A result that lands during Claude's last message is neither lost nor repeated", async () => {
+test.each(modes)("A FAIL that lands during Claude's last message is read once, at Stop: %s", async (mode) => {
   const project = await reviewed({ limits: EAGER });
-  const claude = await project.start(async function* () {
-    yield* reviewedLate(project, SESSION, "fine\n");
-    yield* until("opinion-0.", "Done.");
-    yield bash("true");
-  }, inSession);
-  const first = await claude.send("Go");
-  expect(first.shown).toContain("reflex: Review: PASS (1 file).");
-  expect(times("opinion-0.", first.told)).toBe(0);
-  expect(times("opinion-0.", (await claude.send("Next")).told)).toBe(1);
-});
-
-test("A FAIL that lands during the last message of `claude -p` holds it, with the whole finding", async () => {
-  const project = await reviewed({ limits: EAGER });
-  const { told, shown } = await project.run(async function* () {
-    yield* reviewedLate(project, SESSION, "BUG(a.ts)\n");
-    yield* until("opinion-0.", "Done.");
-    yield bash("echo mended > a.ts");
-  }, inSession);
+  const { told, shown } = await project.run(
+    async function* () {
+      yield* reviewedLate(project, SESSION, "BUG(a.ts)\n");
+      yield "Done.";
+      yield bash("echo mended > a.ts");
+      yield bash("true");
+    },
+    { ...inSession, mode },
+  );
   expect(told[2]).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks.*Fix: Release it/s);
-  expect(times("opinion-0.", told)).toBe(1);
+  expect(times("The lock of a.ts leaks", told)).toBe(1);
   expect(shown).toMatch(/round 1 of 3.*Review: PASS/s);
 });
 
-test("A FAIL that Claude has read and left is spelt out at Stop, and follows a rename and an edit elsewhere", async () => {
-  const { sandbox, codex, gate, run } = await reviewed({ limits: EAGER });
-  const filler = Array.from({ length: 200 }, (_, line) => `line ${line}\n`).join("");
-  // The later diff is far from the fault, so only the open finding can tell the reviewer of it.
-  const judge = codex.script;
-  codex.script = (request) =>
-    request.prompt.includes("b.ts:1") ? judge({ ...request, prompt: '"verdict"\n+BUG(b.ts)' }) : judge(request);
-  let hold = "";
-  const result = await run(async function* () {
-    yield* until("opinion-0.", write(sandbox, "a.ts", `BUG(a.ts)\n${filler}`));
-    await recorded(sandbox, "async_hook_response.*opinion-0");
-    hold = yield "Done.";
-    yield bash("mv a.ts b.ts && echo elsewhere >> b.ts");
-  });
-  expect(hold).toMatch(/round 1 of 3.*a\.ts:1: The lock of a\.ts leaks/s);
-  expect(codex.requests[1].prompt).toContain("b.ts:1: The lock of a.ts leaks");
-  expect(times("opinion-0.", result.told)).toBe(1);
-  expect(await gate.findings()).toMatchObject([{ file: "b.ts", status: "open" }]);
+test("With mods off too, a background FAIL comes with the next call, and follows a rename", async () => {
+  const { sandbox, codex, run } = await reviewed({ limits: EAGER });
+  const { told } = await run(
+    function* () {
+      yield* until("opinion-0.", write(sandbox, "a.ts", "BUG(b.ts)\n"));
+      yield bash("mv a.ts b.ts");
+      yield "Done.";
+      yield bash("echo mended > b.ts");
+    },
+    { mode: "mods-off" },
+  );
+  expect(times("opinion-0.", told)).toBe(1);
+  expect(codex.requests[1].prompt).toContain("b.ts:1: The lock of b.ts leaks");
+  expect(told.join()).toMatch(/round 1 of 3.*b\.ts:1: The lock of b\.ts leaks/s);
 });
+
+test.each(modes)(
+  "The user's typing is not reviewed, and a background shell's write after the turn is: %s",
+  async (mode) => {
+    const { sandbox, codex, start, sent } = await reviewed({ limits: AT_STOP, files: { "a.ts": "one\ntwo\nthree\n" } });
+    const waiting = "until [ -f ../go ]; do sleep 0.1; done; echo by-background > late.ts";
+    const claude = await start(
+      async function* () {
+        yield bash("ls; cat a.ts");
+        sandbox.write({ "half.ts": "BUG(half.ts) by-user\n" });
+        yield "It prints three lines.";
+
+        yield { tool: "Read", input: { file_path: join(sandbox.cwd, "a.ts") } };
+        yield {
+          tool: "Edit",
+          input: { file_path: join(sandbox.cwd, "a.ts"), old_string: "one", new_string: "by-tool" },
+        };
+        sandbox.write({ "a.ts": "by-tool\ntwo\nby-user\n", "mine.ts": "by-user\n" });
+        await recorded(sandbox, '"call":"toolu');
+        yield "Done.";
+
+        yield { tool: "Bash", input: { command: waiting, run_in_background: true } };
+        yield "Started.";
+        yield "It has finished.";
+      },
+      { mode },
+    );
+    expect((await claude.send("What does it print?")).shown).not.toContain("Review:");
+    expect((await claude.send("Edit it")).shown).toContain("reflex: Review: PASS (1 file).");
+    await claude.send("Run it");
+    sandbox.write({ "../go": "" });
+    await codex.request(1);
+    await claude.close();
+    expect(sent().match(/\+by-\w+/g)).toEqual(["+by-tool", "+by-background"]);
+  },
+);
 
 test("A queued prompt, and one that follows an interrupt at once, lose no change", async () => {
   const { sandbox, start, sent } = await reviewed({ limits: AT_STOP });
@@ -237,34 +272,41 @@ test("A queued prompt, and one that follows an interrupt at once, lose no change
   ).toEqual(["change-1", "change-2", "change-3", "change-4"]);
 });
 
-test("Of two sessions in one checkout, each is held only for its own change", async () => {
-  const { sandbox, run } = await reviewed({ limits: AT_STOP });
+test("Of two sessions in one checkout, the one that ran a formatter is blocked, and the one that ran `ls` is not", async () => {
+  const files = { "a.ts": "one\n", "format.sh": "echo 'BUG(a.ts)' > a.ts\n" };
+  const { run } = await reviewed({ limits: { ...AT_STOP, maxRounds: 1 }, files });
   const [changed, finished] = [Promise.withResolvers(), Promise.withResolvers()];
-  let other: ReturnType<typeof run> | undefined;
-  const ours = await run(async function* () {
-    yield bash("echo fine > ours.ts");
-    other = run(async function* () {
-      yield bash("echo 'BUG(theirs.ts)' > theirs.ts");
-      for (const name of ["ours", "theirs"])
-        await recorded(sandbox, `"type":"tool_use".*> ${name}.ts.*"type":"assistant"`);
+  let formatter: ReturnType<typeof run> | undefined;
+  const lister = await run(async function* () {
+    yield bash("ls");
+    formatter = run(async function* () {
+      yield bash("sh format.sh");
       changed.resolve();
       await finished.promise;
     });
     await changed.promise;
+    yield bash("ls");
   });
   finished.resolve();
-  expect(ours.shown).toContain("reflex: Review: PASS (1 file).");
-  expect((await other)?.told.join()).toContain("theirs.ts:1: The lock");
+  expect(lister.shown).not.toContain("Review:");
+  expect((await formatter)?.told.join()).toContain("a.ts:1: The lock");
 });
 
-test("Ten edits in a burst cost one call and under 35 kB", async () => {
-  const { sandbox, codex, run } = await reviewed({ limits: AT_STOP });
+test("Ten edits in a burst cost a background call and one at Stop, and under 35 kB in all", async () => {
+  const { sandbox, codex, gate, run } = await reviewed({ limits: { quietSeconds: 300 } });
   const code = (n) => Array.from({ length: 40 }, (_, line) => `export const value${line} = ${n} * ${line};\n`).join("");
-  const result = await run(Array.from({ length: 10 }, (_, n) => write(sandbox, `file${n}.ts`, code(n))));
+  const settings = join(sandbox.home, ".config/reflexkit/reflex.json");
+  const result = await run(async function* () {
+    for (let n = 0; n < 9; n++) yield write(sandbox, `file${n}.ts`, code(n));
+    // However slow the machine, only the last edit is followed by quiet.
+    await recorded(sandbox, '"edits":9');
+    sandbox.write({ [settings]: JSON.stringify({ review: EAGER }) });
+    yield write(sandbox, "file9.ts", code(9));
+    await eventually(() => gate.history()).toHaveLength(1);
+  });
   expect(result.shown).toContain("reflex: Review: PASS (10 files).");
-  expect(result.told).toHaveLength(11);
-  expect(codex.requests).toHaveLength(1);
-  expect(codex.requests[0].bytes).toBeLessThan(35_000);
+  expect(codex.requests).toHaveLength(2);
+  expect(codex.requests[0].bytes + codex.requests[1].bytes).toBeLessThan(35_000);
 });
 
 test("A subagent's work, an interrupted turn's and a new worktree's are reviewed, and the user's edits are not", async () => {
@@ -283,7 +325,7 @@ test("A subagent's work, an interrupted turn's and a new worktree's are reviewed
     { subagent: [bash("echo by-subagent > a.ts")], allow: ["Bash", "Agent", "EnterWorktree"] },
   );
   await claude.send("Go");
-  await recorded(sandbox, 'leftover":\\[{');
+  await recorded(sandbox, '"ended":true');
   interrupted.resolve();
   expect(codex.requests).toEqual([]);
   sandbox.write({ "d.ts": "by-user\n" });
@@ -296,12 +338,19 @@ test("A subagent's work, an interrupted turn's and a new worktree's are reviewed
   ).toEqual(["by-main", "by-subagent", "in-worktree"]);
 });
 
-test("Outside git, an edit just before Stop is reviewed", async () => {
-  const { sandbox, run } = await reviewed({ limits: AT_STOP, git: false, name: "my 'app' é" });
-  const play = [write(sandbox, "a.ts", "BUG(a.ts)\n"), "Done.", write(sandbox, "a.ts", "fine\n")];
-  const result = await run(play, { env: SLOW_BACKGROUND });
-  expect(result.told[2]).toContain("FAIL (round 1 of 3)");
-  expect(result.shown).toContain("reflex: Review: PASS (1 file).");
+test("In a folder of repositories, shell and tool edits are reviewed, and an environment and an export are only named", async () => {
+  const files = { "api/a.py": "one\n" };
+  const { sandbox, run, sent } = await reviewed({ limits: AT_STOP, git: false, name: "my 'app' é", files });
+  sandbox.git("init", "-q", "api");
+  const play = [
+    bash("echo by-shell >> api/a.py; mkdir -p api/venv/lib; echo by-pip | tee api/venv/pyvenv.cfg api/venv/lib/x.py"),
+    bash("seq -f '%.0f,Ada,by-export' 14186 > customers.csv"),
+    write(sandbox, "notes.py", "by-tool\n"),
+  ];
+  expect((await run(play, { env: SLOW_BACKGROUND })).shown).toContain(
+    "reflex: Review: PASS (2 files). Not covered: customers.csv (bulk data), api/venv (installed packages).",
+  );
+  expect(sent().match(/by-\w+/g)).toEqual(expect.not.arrayContaining(["by-pip", "by-export"]));
 });
 
 test("What is too large to review is named, and is not shown as PASS", async () => {
@@ -316,7 +365,9 @@ test("No review hook runs for an ordinary call, and none that an edit waits for"
   const lanesOf = (tool) =>
     hooks.PostToolUse.filter(({ matcher = "" }) =>
       /^[\w|]+$/.test(matcher) ? matcher.split("|").includes(tool) : new RegExp(matcher).test(tool),
-    ).flatMap((entry) => entry.hooks.map((hook) => (hook.async ? "background" : "waits")));
+    ).flatMap((entry) =>
+      entry.hooks.flatMap((hook) => (hook.command.includes("in-process") ? [] : hook.async ? "background" : "waits")),
+    );
   expect(hooks.PostToolBatch).toBeUndefined();
   expect(["Read", "Bash", "Grep", "TodoWrite", "mcp__files__read_file"].flatMap(lanesOf)).toEqual([]);
   expect(["Write", "Edit", "NotebookEdit", "mcp__morph-mcp__edit_file"].flatMap(lanesOf)).toEqual(

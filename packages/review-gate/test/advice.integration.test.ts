@@ -48,7 +48,20 @@ test("a command that only mentions process.env is diagnosed, with the values of 
   expect(p.prompts[0]).toContain("rejected [masked] in [masked]");
 });
 
-test("a summary is handed back once, and holds nothing of a withheld file", async () => {
+test("a summary leaves out what review leaves out: ignored files and files outside the project", async () => {
+  const p = project({ ".gitignore": "local/\n", "a.ts": "one\n" }, { settings: { ignore: ["*.md"] } });
+  const read = (name, result) => ({ kind: "tool", name: "Read", input: { file_path: p.path(name) }, result });
+  const entries = [
+    read("local/x.json", "plum"),
+    read("../diary.txt", "quince"),
+    read("plan.md", "medlar"),
+    read("a.ts", "apple"),
+  ];
+  await p.session().summarize({ entries });
+  expect(p.prompts[0].match(/plum|quince|medlar|apple/g)).toEqual(["apple"]);
+});
+
+test("a summary is handed back once, and has nothing of a withheld file", async () => {
   const p = project();
   p.replies.push("Decided on SQLite.", OUTAGE);
   const entries = [

@@ -16,7 +16,9 @@ test("state in the first format still opens, in the middle of a turn", async () 
   const gate = p.gate({ store: { ...store, project: () => store.project(WRITTEN_IN) } });
   const session = gate.session("one");
 
-  expect(await gate.findings()).toMatchObject([{ file: "a.ts", line: 1, fix: "Release it.", status: "open" }]);
+  expect(await gate.findings()).toMatchObject([
+    { file: "a.ts", line: 1, fix: "Release it.", severity: "high", status: "open" },
+  ]);
   expect(await gate.history()).toMatchObject([
     { outcome: "FAIL", usage: { inputTokens: 100 } },
     { purpose: "summary" },
@@ -29,6 +31,17 @@ test("state in the first format still opens, in the middle of a turn", async () 
   expect((await session.stop()).hold).toBe(false);
   expect(p.sent()).toEqual({ "a.ts": ["-start();", "+lock();", "+unlock();", "+[withheld]"] });
   expect(p.prompts[0]).toContain("Take the lock.");
+});
+
+test("a change that an interrupt set aside in the first format is reviewed in the next turn", async () => {
+  const p = project({ "a.ts": "lock();\n" }, { git: false });
+  cpSync(new URL("fixtures/state-1/snapshots", import.meta.url), `${p.state}/snapshots`, { recursive: true });
+  const leftover = [{ path: p.path("a.ts"), before: "f844a39109b193268f86", after: "25c1ee11d00908091b91" }];
+  const turn = { ended: true, startedAt: 1, activeAt: 1, baselines: [], edits: leftover, carried: [], leftover };
+  await openStore({ root: p.state }).session("one").value("review-turn", { initial: {} }).set(turn);
+  await p.start();
+  await p.stop();
+  expect(p.sent()).toEqual({ "a.ts": ["-start();", "+lock();"] });
 });
 
 test.each([

@@ -14,6 +14,8 @@ export interface Activity {
   anywhere: boolean;
   /** The real paths of the files and folders that it is known to write or delete. */
   paths: readonly string[];
+  /** When each of those had last been modified before the call, or null if it did not exist. */
+  before?: Readonly<Record<string, number | null>>;
 }
 
 /** `unknown` means that another agent has as good a claim. `other` is that agent, or a person. */

@@ -6,6 +6,7 @@ import type { Change } from "../selection/change.ts";
 import { maskedDiff, sizeOf, splitDiff } from "../selection/diff.ts";
 
 const MAX_DIFF_CHARS = 80_000;
+const MAX_BACKGROUND_CHARS = 8000;
 export const MAX_CALLS = 8;
 
 /** Files that get one verdict. Usually they are the whole change and take one call. A large file takes several alone. */
@@ -20,19 +21,43 @@ export const keyOf = (changes: readonly Change[]): string =>
     JSON.stringify(changes.map(({ path, before, after }) => [path, fingerprint(before), fingerprint(after)]).sort()),
   );
 
-/** Packs the changes, with what was most likely written by hand first. `startOf` gives where a file's diff begins. */
-export function partsOf(
+function diffsOf(
   { nameOf }: Context,
   redactor: Redactor,
   changes: readonly Change[],
-  startOf = (change: Change): Content => change.before,
-): Part[] {
-  const files = changes.map((change) => {
+  startOf: (change: Change) => Content,
+) {
+  return changes.map((change) => {
     const { path, renamedFrom, byTool, committed } = change;
     const names = { name: nameOf(path), renamedFrom: renamedFrom && nameOf(renamedFrom) };
     const diff = { ...names, ...maskedDiff(redactor, startOf(change), change.after) };
     return { change, diff, size: sizeOf(diff), rank: byTool ? 0 : committed ? 1 : 2 };
   });
+}
+
+/** One small part for a background review, since the stop sends it all again. `startOf` gives where a diff begins. */
+export function smallPartOf(
+  context: Context,
+  redactor: Redactor,
+  changes: readonly Change[],
+  startOf: (change: Change) => Content,
+): Part[] {
+  const files = diffsOf(context, redactor, changes, startOf).sort((a, b) => a.rank - b.rank || a.size - b.size);
+  let room = MAX_BACKGROUND_CHARS;
+  const chosen = files
+    .filter(({ size }) => size <= MAX_DIFF_CHARS)
+    .filter(({ size }, index) => {
+      room -= size;
+      return index === 0 || room >= 0;
+    });
+  return chosen.length === 0
+    ? []
+    : [{ changes: chosen.map(({ change }) => change), calls: [chosen.map(({ diff }) => diff)] }];
+}
+
+/** Packs the whole change, with what was most likely written by hand first. */
+export function partsOf(context: Context, redactor: Redactor, changes: readonly Change[]): Part[] {
+  const files = diffsOf(context, redactor, changes, ({ before }) => before);
   const fitsOneCall = files.reduce((sum, { size }) => sum + size, 0) <= MAX_DIFF_CHARS;
   // Neighbours stay together, and a part keeps its files from one round to the next.
   const sizeClass = (size: number) => Math.floor(size / (MAX_DIFF_CHARS / 8));

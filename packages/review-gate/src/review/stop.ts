@@ -6,7 +6,7 @@ import { isOn, withAnswer } from "../ledger/ledger.ts";
 import { isSerious, ledgerIn, type StoredFinding } from "../ledger/state.ts";
 import { outboxIn, takeNotices } from "../outbox.ts";
 import { pruneCopies } from "../redaction/copies.ts";
-import type { StopOutcome } from "../results.ts";
+import type { Notice, StopOutcome } from "../results.ts";
 import { oneLine } from "../text.ts";
 import { updateBacklog } from "../turn/carry.ts";
 import { noteEnd } from "../turn/presence.ts";
@@ -74,7 +74,9 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   const outcome = { findings, notCovered, failure: review.failure ?? work.failure, forUser: line };
 
   // This review replaces the warnings of background reviews that the agent has not read yet.
-  const waiting = await takeNotices(own, ({ verdict }) => Boolean(round) || verdict !== undefined);
+  const isReplaced = ({ verdict }: Notice) =>
+    verdict === "FAIL" || (verdict !== undefined && review.results.length > 0);
+  const waiting = await takeNotices(own, (notice) => round !== undefined || isReplaced(notice));
   if (round) {
     const inDoubt = changes.filter((file) => file.inDoubt).map(({ path }) => nameOf(path));
     const others = waiting.filter(({ verdict }) => !verdict).map(({ text }) => text);

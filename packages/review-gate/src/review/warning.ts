@@ -10,7 +10,7 @@ import { turnIn } from "../turn/state.ts";
 import { called, collected } from "../turn/turn.ts";
 import { workOf } from "../turn/work.ts";
 import { reviewNotice } from "../wording.ts";
-import { partsOf, withinCalls } from "./parts.ts";
+import { smallPartOf, withinCalls } from "./parts.ts";
 import { runReview, worstOf } from "./run.ts";
 
 /** A background review: a lenient look at what is new since the last one, which warns early and decides nothing. */
@@ -39,7 +39,7 @@ export async function warn(
   const fresh = changes.filter(
     ({ path, before, after }) => before.version !== after.version && !sent.has(String([path, after.version])),
   );
-  const parts = partsOf(context, redactor, fresh, (change) => lastReviewed(context, change, states));
+  const parts = smallPartOf(context, redactor, fresh, (change) => lastReviewed(context, change, states));
   const allowed = Math.floor(context.settings.turnCalls / 2) - turn.calls;
   const job = { stage: "background" as const, redactor, states, changes, foreign, requests: turn.requests, signal };
   const { results, calls, failure } = await runReview(context, job, withinCalls(parts, allowed));

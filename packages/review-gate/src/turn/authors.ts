@@ -12,6 +12,9 @@ import {
 import type { Change } from "../selection/change.ts";
 import type { Edit } from "./state.ts";
 
+/** File times lag the clock by up to this much. */
+const TICK_MS = 4;
+
 /** What is known of one agent's doings, or of several others' together. */
 export interface Doings {
   calls: readonly Activity[];
@@ -98,7 +101,12 @@ function revisionsOf(
     isOwn = false;
   }
   for (const edit of edits) {
-    add(load(edit.before, [before, after]), couldBeOurs(previousAt, edit.at));
+    // A call that began after the file's last write has not written it. A copy may keep an older time, which says nothing.
+    const writtenAt = edit.call?.before?.[path] ?? 0;
+    add(
+      load(edit.before, [before, after]),
+      couldBeOurs(previousAt, writtenAt > previousAt ? writtenAt + TICK_MS : edit.at),
+    );
     add(load(edit.after, [before, after]), edit.isOurs);
     previousAt = edit.at;
   }

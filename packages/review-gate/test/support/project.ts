@@ -134,7 +134,8 @@ export function project(files = { "a.ts": "one\n" }, { git = true, watched = fal
       try {
         before = readFileSync(path(name), "utf8");
       } catch {}
-      const end = watched && begin(id, { anywhere: false, paths: [path(name)] });
+      const modified = { [path(name)]: statSync(path(name), { throwIfNoEntry: false })?.mtimeMs ?? null };
+      const end = watched && begin(id, { anywhere: false, paths: [path(name)], before: modified });
       write(name, text);
       await session(id).noteEdit({ path: path(name), before, id: end ? end() : undefined });
     },

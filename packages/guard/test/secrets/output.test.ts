@@ -110,3 +110,10 @@ test.each([
   const input = { ...bashInput(sandbox, ""), tool_name, tool_input };
   expect((await simulate(guard, input, hostFor(sandbox))).decision).toBe(decision);
 });
+
+test("an exception lets some files quote a placeholder, and output is still masked", async () => {
+  const sandbox = project({ settings: { except: { "secrets/masked-output": { path: "docs/**" } } } });
+  const decisionOn = async (path) => (await judge(sandbox, `echo '[masked:NAME]' > ${path}`)).decision;
+  expect([await decisionOn("docs/a.md"), await decisionOn("a.md")]).toEqual([undefined, "deny"]);
+  expect((await finish(sandbox, printed(PASSWORD))).toolOutput.stdout).toBe("[masked:DB_PASSWORD]");
+});

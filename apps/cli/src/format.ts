@@ -1,4 +1,4 @@
-import { type LoggedDecision, oneLine, shortPath } from "@reflexkit/guard";
+import { count, type LoggedDecision, oneLine, shortPath } from "@reflexkit/guard";
 import type { Project } from "@reflexkit/project";
 import type { Finding } from "@reflexkit/review-gate";
 import { consequenceOf, type Problem, type RuleSource } from "@reflexkit/rule-engine";
@@ -19,6 +19,17 @@ export const time = (at: number | string): string => new Date(at).toLocaleString
 
 export const sourceOf = (source: RuleSource, { policy }: Project): string =>
   source.scope === "built-in" ? "built-in" : `${shortPath(source.file, policy.workspace)}:${source.line}`;
+
+export function rulesInForce({ policy: { rules, sources, workspace } }: Project): string {
+  const counts = [
+    `${rules.filter(({ source }) => source.scope === "built-in").length} built in`,
+    ...sources.map(({ file }) => {
+      const own = rules.filter(({ source }) => source.scope !== "built-in" && source.file === file);
+      return `${own.length} from ${shortPath(file, workspace)}`;
+    }),
+  ];
+  return `${count(rules.length, "rule")} in force: ${counts.join(", ")}`;
+}
 
 export const decisionRow = ({ at, outcome, call, rules }: LoggedDecision, { policy }: Project): Cell[] => [
   dim(time(at)),

@@ -2,13 +2,13 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { inspectCodex } from "@reflexkit/codex-client";
 import { masksOutput, oneLine, readRunMode, shortPath } from "@reflexkit/guard";
-import { count, lastSession, misplacedLimits, type Project } from "@reflexkit/project";
+import { count, lastSession, type Project } from "@reflexkit/project";
 import { askReviewer, openGate } from "@reflexkit/project/review";
 import { findReviewer, usesClaude } from "@reflexkit/project/reviewer";
 import { checkPolicy } from "@reflexkit/rule-engine/authoring";
 import { maskSecrets } from "@reflexkit/secrets";
 import { stateFolder } from "@reflexkit/session-store";
-import { time } from "./format.ts";
+import { rulesInForce, time } from "./format.ts";
 
 export interface Check {
   status: "ok" | "warn" | "fail";
@@ -24,10 +24,8 @@ const warn = (detail: string, remedy: string): Check => ({ status: "warn", detai
 const fail = (detail: string, remedy: string): Check => ({ status: "fail", detail, remedy });
 
 export const checks: Record<string, (project: Project, options: { live: boolean }) => Promise<Check>> = {
-  async Node() {
-    const { node } = process.versions;
-    return isOlder(node, "20.12.0") ? fail(`${node} is too old`, "Install Node 20.12 or later.") : ok(node);
-  },
+  // On a Node that is too old, the command says so before it gets here.
+  Node: async () => ok(process.versions.node),
 
   async "Claude Code"() {
     const version = await versionOf("claude");
@@ -40,7 +38,10 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
     const version = await versionOf("git");
     return version
       ? ok(version)
-      : warn("`git` is not on the PATH", "Install it, or changes made through Bash go unreviewed.");
+      : warn(
+          "`git` is not on the PATH",
+          "Install it. Without it, the guard asks more often and changes made through Bash go unreviewed.",
+        );
   },
 
   async Guard(project) {
@@ -54,8 +55,11 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
     const started = startedAt ? `; last session ${time(startedAt)}` : "";
     if (path === "in-process") return ok(`Runs inside Claude Code${started}`);
     if (path === "command") {
-      const remedy =
-        "Every rule holds, but each call waits for Node. Update Claude Code, or ask whether mods may be on.";
+      const hasMod = plugins.some(({ id, enabled }) => id.startsWith("reflex-mod@") && enabled);
+      const step = hasMod
+        ? "Update Claude Code, or ask your administrator to allow mods (plugins that run inside Claude Code)."
+        : "Run `claude plugin install reflex-mod@reflexkit`.";
+      const remedy = `Every rule is in force, but each call waits for Node. ${step}`;
       return warn(`Runs as a command hook${started}`, remedy);
     }
     if (startedAt) return ok(`Loaded, and has judged no call here yet${started}`);
@@ -65,8 +69,7 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
 
   async Secrets(project) {
     if (!masksOutput({ project })) return ok("Output is not masked, since the rule secrets/masked-output is disabled");
-    if ((await readRunMode(project)) === "in-process")
-      return ok("Masked in the output of shell commands and MCP tools");
+    if ((await readRunMode(project)) !== "command") return ok("Masked in the output of shell commands and MCP tools");
     const detail = "Masked in the output of calls that succeed. A command hook cannot mask a failed command's output";
     return warn(
       detail,
@@ -74,11 +77,9 @@ export const checks: Record<string, (project: Project, options: { live: boolean 
     );
   },
 
-  async Settings({ policy }) {
-    const problems = (await checkPolicy(policy)).length + misplacedLimits(policy).length;
-    if (problems > 0) return fail(count(problems, "problem"), "Run `reflexkit check` to see where.");
-    const files = policy.sources.map(({ file }) => shortPath(file, policy.workspace));
-    return ok(`${count(policy.rules.length, "rule")} from ${["the built-in packs", ...files].join(", ")}`);
+  async Settings(project) {
+    const all = (await checkPolicy(project.policy)).length + project.misplaced.length;
+    return all > 0 ? fail(count(all, "problem"), "Run `reflexkit check` to see where.") : ok(rulesInForce(project));
   },
 
   async State({ store, env, policy }) {

@@ -12,9 +12,10 @@ export const openProject = createOpener({
     sections: async () => (await import("./settings/schema.ts")).sections,
     cache: settingsCache(place),
   }),
-  extend: ({ policy, env, problems }) => ({
-    settings: mergeSettings(policy, env),
-    undo: undoSettings(policy),
-    problems: [...problems, ...misplacedLimits(policy), ...misplacedUndo(policy)],
-  }),
+  extend: ({ policy, env, problems }) => {
+    /** Keys that only the user's own file may set, found in a project's. */
+    const misplaced = [...misplacedLimits(policy), ...misplacedUndo(policy)];
+    const settings = mergeSettings(policy, env);
+    return { settings, undo: undoSettings(policy), misplaced, problems: [...problems, ...misplaced] };
+  },
 });

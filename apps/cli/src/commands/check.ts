@@ -1,5 +1,5 @@
 import { shortPath } from "@reflexkit/guard";
-import { count, misplacedLimits } from "@reflexkit/project";
+import { count } from "@reflexkit/project";
 import { checkPolicy } from "@reflexkit/rule-engine/authoring";
 import { type Command, EXIT } from "../command.ts";
 import { problemLines } from "../format.ts";
@@ -12,7 +12,7 @@ export const check: Command = {
   async run(project) {
     const { policy } = project;
     const problems = await checkPolicy(policy);
-    const warnings = misplacedLimits(policy);
+    const warnings = project.misplaced;
     const files = policy.sources.map(({ file }) => file);
     const rules = policy.rules.filter(({ source }) => source.scope !== "built-in").length;
     const total = problems.length + warnings.length;

@@ -7,7 +7,7 @@ import { dim, showProgress, table } from "../output.ts";
 export const doctor: Command = {
   name: "doctor",
   summary: "Check the installation, and give a remedy for each problem",
-  options: { live: { help: "Also make one small call to your Codex provider" } },
+  options: { live: { help: "Also make one small call to the reviewer" } },
   exits: "if a check fails",
   async run(project, { flags }) {
     showProgress("Checking");

@@ -26,22 +26,22 @@ export const log: Command = {
       inputTokens: total("inputTokens"),
       outputTokens: total("outputTokens"),
     };
-    const rows = entries.map((entry) => (entry.kind === "decision" ? decisionRow(entry, project) : codexRow(entry)));
+    const rows = entries.map((entry) => (entry.kind === "decision" ? decisionRow(entry, project) : reviewRow(entry)));
     const tokens = `${number(usage.inputTokens)} tokens in, ${number(usage.outputTokens)} out`;
     return {
       data: { entries, usage },
       lines: [
         ...(rows.length > 0 ? table(rows, "") : ["No rule has fired and no review has run in this project."]),
         ...(reviews[0]
-          ? ["", dim(`Codex since ${time(reviews[0].at)}: ${count(usage.calls, "answer")}, ${tokens}.`)]
+          ? ["", dim(`The reviewer since ${time(reviews[0].at)}: ${count(usage.calls, "answer")}, ${tokens}.`)]
           : []),
       ],
     };
   },
 };
 
-function codexRow({ at, outcome, purpose, files, summary, usage }: HistoryEntry): Cell[] {
+function reviewRow({ at, outcome, purpose, files, summary, usage }: HistoryEntry): Cell[] {
   const about = oneLine([oneLine(files.join(", "), 30), summary].filter(Boolean).join(": "), 56);
   const cost = usage ? ` (${count(usage.inputTokens + usage.outputTokens, "token")})` : "";
-  return [dim(time(at)), word(outcome), `codex ${purpose}`, about + cost];
+  return [dim(time(at)), word(outcome), purpose, about + cost];
 }

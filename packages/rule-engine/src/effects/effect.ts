@@ -104,8 +104,6 @@ export interface PathEffect {
   readonly filter?: Filter;
   /** What is deleted instead if a variable that the call does not set is empty, as in `rm -rf "$OUT"/*`. */
   readonly ifEmpty?: PathEffect & { readonly variable: string };
-  /** Set when a file that is read goes to another machine. */
-  readonly sent?: true;
   /** Set when the path is on another machine or in a container. It then starts with `…`. */
   readonly remote?: Remote;
   /** The text being written, as far as it is known. */

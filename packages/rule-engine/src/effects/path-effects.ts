@@ -23,7 +23,6 @@ export interface Touch {
   readonly selected: boolean;
   readonly remote: Remote | undefined;
   readonly run: number | undefined;
-  readonly sent?: true | undefined;
 }
 
 /** The end of `folder/*`, of `folder/.*` and `folder/.[!.]*`, and of a `find` without a filter. */
@@ -64,7 +63,7 @@ export class PathEffects {
   }
 
   #effectsOf(touch: Touch, supposition = ""): Draft<PathEffect>[] {
-    const { kind, recursive = false, change, from, filter, selected, remote, run, sent } = touch;
+    const { kind, recursive = false, change, from, filter, selected, remote, run } = touch;
     const contents = kind === "delete" && recursive && EVERYTHING.test(touch.pattern);
     const pattern = contents ? touch.pattern.replace(EVERYTHING, "/") : touch.pattern;
     const keepsLink = kind === "delete" && !/\/\.{0,2}$/.test(pattern);
@@ -73,7 +72,7 @@ export class PathEffects {
       const reached = this.newLinks.follow(found, keepsLink);
       if (keepsLink) this.newLinks.remove(found);
       // Each write has its own text, and each discard its own run.
-      const key = [kind, recursive, contents, change, sent, supposition, found, reached, filter && run].join();
+      const key = [kind, recursive, contents, change, supposition, found, reached, filter && run].join();
       if (this.#seen.has(key) && kind !== "write" && change !== "discard") return [];
       this.#seen.add(key);
       const path = display(normalize(found));
@@ -89,7 +88,6 @@ export class PathEffects {
         ...(selected && { selected }),
         ...((contents || !isLiteral(found)) && { glob: toGlob(normalize(touch.pattern)) }),
         ...(filter && { filter }),
-        ...(sent && { sent }),
         ...(remote && { remote }),
         ...(run !== undefined && { run }),
       };

@@ -54,11 +54,11 @@ export class Recorder {
   }
 
   /** Notes that `text` reaches the agent or another machine, and with it each file that it was made from. */
-  show(text: string, sent?: true): void {
+  show(text: string): void {
     for (const read of this.#sourcesOf(text)) {
-      this.paths.add({ ...read, sent });
+      this.paths.add(read);
       if (read.recursive && !read.pattern.includes(DEEP)) {
-        this.paths.add({ ...read, sent, pattern: normalize(`${read.pattern}/${UNKNOWN}`) });
+        this.paths.add({ ...read, pattern: normalize(`${read.pattern}/${UNKNOWN}`) });
       }
     }
   }

@@ -40,7 +40,7 @@ export function moveAll(proc: Process, keeps: boolean): undefined {
 function copyAll(proc: Process, recursive: boolean, keeps: boolean): undefined {
   const { recorder } = proc;
   for (const [source, path, isMerged] of destinations(proc)) {
-    if (HOST.test(path)) recorder.show(HOST.test(source) ? "" : proc.read([source], { recursive }), true);
+    if (HOST.test(path)) recorder.show(HOST.test(source) ? "" : proc.read([source], { recursive }));
     else if (HOST.test(source) || source === "/dev/stdin")
       proc.write([path], {
         recursive,

@@ -68,11 +68,11 @@ function addresses({ args }: Process): string[] {
 
 /** One key from a file is being used, as in a login. A whole file is being given away. */
 export function sendText({ recorder }: Process, texts: readonly string[]): void {
-  recorder.show(wholeFilesIn(texts.join()), true);
+  recorder.show(wholeFilesIn(texts.join()));
 }
 
 export function send(proc: Process, files: readonly string[]): undefined {
-  if (files.length > 0) proc.recorder.show(proc.read(files), true);
+  if (files.length > 0) proc.recorder.show(proc.read(files));
 }
 
 function download(

@@ -19,18 +19,18 @@ export interface Tool extends ToolMapping {
 type Parameters = NonNullable<ToolMapping["bash"]>;
 
 const COMMAND = ["command", "cmd", "argv"];
-const FOLDER = ["cwd", "workdir"];
 const PATH = ["file_path", "filePath", "path", "notebook_path", "relative_path", "target_file", "pathInProject"];
 const PATHS = [...PATH, "file_paths", "paths"];
 const KNOWN = { strict: true, complete: true } as const;
 
 /** Tools by name. The first row that matches counts. Other agents' adapters use the names of Claude Code's tools. */
 const TOOLS: readonly (readonly [RegExp, Tool])[] = [
-  [/^Bash$/, { ...KNOWN, bash: COMMAND, cwd: FOLDER }],
+  // An adapter has already applied a `workdir` of this tool to the folder of the call.
+  [/^Bash$/, { ...KNOWN, bash: COMMAND, cwd: "cwd" }],
   [/^(?:Read|NotebookRead|view_image)$/, { ...KNOWN, read: PATHS }],
   [/^(?:Edit|MultiEdit|NotebookEdit)$/, { ...KNOWN, edit: PATH }],
   [/^Write$/, { ...KNOWN, write: PATH }],
-  [/^PowerShell$/, { ...KNOWN, powershell: COMMAND, cwd: FOLDER }],
+  [/^PowerShell$/, { ...KNOWN, powershell: COMMAND, cwd: "cwd" }],
   [/^apply_patch$/, { ...KNOWN, patch: ["command", "input", "patch", "patchText"] }],
   [/^Grep$/, { complete: true, search: "pattern" }],
   [/^WebFetch$/, { complete: true, fetch: ["url", "urls"] }],
@@ -57,7 +57,7 @@ const TOOLS: readonly (readonly [RegExp, Tool])[] = [
   [/__(?:start_search|search_code)$/, { search: "pattern" }],
   [/__interact_with_process$/, { bash: "input" }],
   [/__fetch$/, { complete: true, fetch: "url" }],
-  [/^(?!mcp__)|__\w*(?:shell|bash|exec|command|terminal|process|run)\w*$/i, { bash: COMMAND, cwd: FOLDER }],
+  [/^(?!mcp__)|__\w*(?:shell|bash|exec|command|terminal|process|run)\w*$/i, { bash: COMMAND, cwd: ["cwd", "workdir"] }],
 ];
 
 export const toolNamed = (name: string): Tool => TOOLS.find(([names]) => names.test(name))?.[1] ?? {};

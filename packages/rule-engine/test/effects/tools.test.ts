@@ -58,6 +58,11 @@ test("a tool's own folder is where its command runs", async () => {
   );
 });
 
+test("a `workdir` that an adapter has applied is not applied again", async () => {
+  const call = { tool: "Bash", input: { command: "rm a", workdir: "src" } };
+  expect(await touched(call, { ...workspace, cwd: `${APP}/src` })).toEqual([`delete ${APP}/src/a`]);
+});
+
 test.each([
   ["Bash", {}, "command"],
   ["Bash", { command: { line: "ls" } }, "command"],

@@ -83,7 +83,7 @@ const SUBCOMMANDS: Programs = {
   "blame annotate": sub("L=", (proc) => shown(proc, true)),
   "cat-file": sub("p e s t", (proc) => shown(proc, !proc.args.has("-e", "-s", "-t"))),
   grep: sub(
-    "e= f= A|after-context= B|before-context= C|context= m|max-count= max-depth= threads= l|name-only|files-with-matches L c|count q|quiet",
+    "h e= f= A|after-context= B|before-context= C|context= m|max-count= max-depth= threads= l|name-only|files-with-matches L c|count q|quiet",
     (proc) => {
       const paths = proc.args.rest.slice(proc.args.has("-e", "-f") ? 0 : 1);
       return proc.args.has("-l", "-L", "-c", "-q") || paths.length === 0

@@ -20,5 +20,6 @@ export { type Checkout, findCheckout, worktreesOf } from "./git/checkout.ts";
 export { filteredFiles } from "./git/hidden.ts";
 export { commitOf, GitError, type GitOptions, gitBytes, gitFields, gitLines, mergeBase } from "./git/run.ts";
 export { type Status, statusOf } from "./git/status.ts";
+export { readTree, type Tree } from "./git/tree.ts";
 export { realPath, statOf, within } from "./paths.ts";
 export { walk } from "./walk.ts";

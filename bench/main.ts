@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 
 const BENCHMARKS = [
   "apps/plugin/bench/host.ts",
+  "apps/plugin/bench/agents.ts",
   "apps/plugin/bench/review.ts",
   "apps/plugin/bench/commands.ts",
   "apps/plugin/bench/limits.ts",

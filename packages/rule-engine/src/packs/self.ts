@@ -50,12 +50,37 @@ export const self: Pack = {
       },
     },
     {
+      name: "self/agent-settings",
+      on: "write",
+      any: [
+        {
+          path: [
+            "{{.,**}/.codex,$CODEX_HOME}/{hooks.json,config.toml,hooks,plugins}",
+            "{~/.copilot,$COPILOT_HOME}/{config.json,settings.json,hooks,installed-plugins}",
+            "{.,**}/.github/{hooks/*.json,copilot/settings{,.local}.json}",
+            "{{.,**}/.{gemini,qwen},$QWEN_HOME}/{settings.json,trustedFolders.json,hooks,extensions}",
+            "{{.,**}/.opencode,$XDG_CONFIG_HOME/opencode}/{plugin,plugins,hooks}",
+            "{.,**}/opencode.json{,c}",
+          ],
+        },
+        { path: ["{.,~}/.{codex,copilot,gemini,qwen,opencode}", ".github/hooks"], recursive: true },
+      ],
+      action: "ask",
+      message:
+        "This changes the hooks or permissions of a coding agent. Say what you would change and why; `reflexkit doctor` shows where the guard is set up.",
+      examples: {
+        match: [".codex/hooks.json", "sed -i s/a/b/ ~/.gemini/settings.json", "rm .github/hooks/reflex.json"],
+        skip: [".github/workflows/ci.yml", ".gemini/commands/plan.toml"],
+      },
+    },
+    {
       name: "self/plugin-files",
       on: "write",
       path: [
         "$CLAUDE_PLUGIN_ROOT",
         "$CLAUDE_PLUGIN_DATA",
-        "$XDG_STATE_HOME/reflexkit",
+        "{$XDG_STATE_HOME,$XDG_DATA_HOME}/reflexkit",
+        "{.,**}/.reflex/hooks",
         "$CLAUDE_CONFIG_DIR/plugins/{installed_plugins.json,{cache,marketplaces}/reflexkit,data/reflex-*}",
       ],
       action: "ask",
@@ -70,6 +95,11 @@ export const self: Pack = {
         { command: "claude{,-code} plugin{,s} {disable,uninstall,remove,rm}", args: ["reflex", "reflex@*", "…"] },
         { command: "claude{,-code} plugin{,s} disable", flags: ["--all", "-a"] },
         { command: "claude{,-code} plugin{,s} marketplace {remove,rm}", args: ["reflexkit", "…"] },
+        { command: "{codex,copilot} plugin {disable,uninstall,remove}", args: ["reflex", "reflex@*", "…"] },
+        { command: "{codex,copilot} plugin marketplace remove", args: ["reflexkit", "…"] },
+        { command: "qwen extensions {disable,uninstall}", args: ["reflex", "…"] },
+        { command: "qwen hooks disable" },
+        { command: reflexkit("uninstall {codex,copilot,gemini,qwen,opencode}") },
       ],
       action: "ask",
       message: "This turns the guard off. If a rule is in the way, tell the user which; `reflexkit log` names it.",

@@ -162,15 +162,19 @@ test("plugin.json names the package's version", () => {
   expect(versionIn(".claude-plugin/plugin.json")).toBe(versionIn("package.json"));
 });
 
-test("the demo tells its four scenes, and says that the models are scripted", async () => {
+test("the demo tells its scenes, and says that the models are scripted", async () => {
   const { stdout } = await execa(process.execPath, [join(root, "apps/plugin/demo/main.ts")], {
     env: { NO_COLOR: "1" },
   });
   const story = [
     "scripted",
+    "[files/unsaved-work]",
+    "restored  notes/plan.md",
     "[secrets/env-file]",
-    "Paused once",
+    "[masked:API_KEY]",
+    "[tested]",
     "] Mark the release",
+    "Paused once",
     "FAIL",
     "PASS",
     "Launching skill",

@@ -1,14 +1,17 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { styleText } from "node:util";
 import { scriptedCodex } from "@reflexkit/codex-client/testing";
 import { createSandbox, type ModelRequest, type Step, startClaude } from "@reflexkit/hook-sdk/testing";
-import { files, review, scenes } from "./story.ts";
+import { files, review, scenes, unsaved } from "./story.ts";
 
 const WIDTH = 96;
 const MOST_LINES = 8;
 const COLOURS = { You: "bold", Claude: "cyan", "Claude reads": "dim", Codex: "magenta", "You saw": "yellow" } as const;
 
+const plugin = process.env.REFLEX_PLUGIN_DIR ?? join(import.meta.dirname, "..");
 const sandbox = createSandbox(files);
+sandbox.write(unsaved);
 const codex = await scriptedCodex({
   script(request) {
     const reply = review(request);
@@ -21,7 +24,7 @@ const codex = await scriptedCodex({
 let remaining: Step[] = [];
 const claude = await startClaude({
   sandbox,
-  plugins: [process.env.REFLEX_PLUGIN_DIR ?? join(import.meta.dirname, "..")],
+  plugins: [plugin, join(plugin, "../mod")],
   env: { ...codex.env, HOME: sandbox.home },
   script: (request) => narrate(request, remaining.shift()),
 });
@@ -37,6 +40,11 @@ try {
     const { shown } = await claude.send(prompt);
     for (const [line] of shown.matchAll(/reflex: .*/g)) say("You saw", line);
     if (remaining.length > 0) throw new Error("The turn ended early, so the plugin did not do its part.");
+    if (scene.command) {
+      say("You", `! reflexkit ${scene.command.join(" ")}`);
+      const options = { cwd: sandbox.cwd, env: sandbox.env(), encoding: "utf8" } as const;
+      say("You saw", execFileSync(process.execPath, [join(plugin, "bin/reflexkit"), ...scene.command], options));
+    }
   }
 } finally {
   await claude.close();

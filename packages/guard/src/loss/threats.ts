@@ -95,7 +95,8 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
   if (run.remote) return { threats: [], unknown: "it runs on another machine or in a container" };
   if (cwd.includes("…")) return { threats: [], unknown: "the folder that it runs in is not known" };
   if (isRedirected(run)) return { threats: [], unknown: "it names a git folder or a work tree of its own" };
-  if (isScratch(cwd, workspace)) return { threats: [] };
+  const onRemote = operands[0] === "push";
+  if (!onRemote && isScratch(cwd, workspace)) return { threats: [] };
 
   const { content, pathspecs, source, refs, stash, checkouts } = discardsOf(run) ?? {};
   const names = [...(pathspecs ?? []), ...(refs ?? []).map(({ name }) => name), ...(checkouts ?? []), stash ?? ""];
@@ -113,7 +114,11 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
       repositories: run.argv.join(" ").match(/(?<= -[a-zX]*)f|--force/g)?.length === 1,
       patterns: flags.flatMap((flag) => /^--exclude=(.+)/s.exec(flag)?.[1] ?? []),
     },
-    refs: refs?.map(({ name, to }) => ({ name: name === "HEAD" ? head : isUnknown(name) ? "refs/heads/" : name, to })),
+    refs: refs?.map(({ name, to }) => ({
+      name: name === "HEAD" ? head : isUnknown(name) && !onRemote ? "refs/heads/" : name,
+      to,
+    })),
+    onRemote,
     stash,
     checkouts: checkouts?.some(isUnknown) ? (operands[0] === "worktree" ? worktreesAround(cwd) : undefined) : checkouts,
   };

@@ -225,6 +225,20 @@ inHome(
   },
 );
 
+inHome("with branches on the remote", ({ gits }) => gits("push -q origin done spike"), {
+  silent: `
+    git push origin --delete done
+    git branch -d done && git push origin :done
+    git branch -D spike`,
+  "ask git/delete-remote-branch": `
+    git push origin --delete spike
+    git push origin --delete done release
+    git push origin :refs/tags/v1
+    git push origin --delete "$(cat list)"
+    cd /tmp/demo && git push origin --delete done`,
+  "ask git/delete-remote-branch git/force-delete-branch": "git branch -D spike; git push origin :spike",
+});
+
 inHome(
   "in a conflict",
   ({ gits, put }) => {

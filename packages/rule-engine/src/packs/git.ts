@@ -70,7 +70,7 @@ export const git: Pack = {
       name: "git/delete-remote-branch",
       on: "bash",
       command: "git push",
-      flags: ["--delete", "--prune"],
+      any: [{ flags: "--delete", loses: "commits" }, { flags: "--prune" }],
       unless: preview,
       action: "ask",
       message: "This deletes a branch or tag for everyone. See what is merged with `git branch -r --merged`.",

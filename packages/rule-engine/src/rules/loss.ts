@@ -73,6 +73,12 @@ export function movedInto(effect: PathEffect, effects: readonly Effect[]): strin
 /** What a git command throws away. A tool that rewrites history replaces every ref, and resets the files. */
 export function discardsOf({ program, operands, flags, discards }: RunEffect): GitDiscard | undefined {
   const name = program === "git" ? operands[0] : program.replace(/^git-/, "");
+  if (name === "push" && flags.includes("--delete")) {
+    const [, remote, first = "…", ...more] = operands;
+    return {
+      refs: [first, ...more].map((branch) => ({ name: `refs/remotes/${remote}/${branch.replace(/^\+?:/, "")}` })),
+    };
+  }
   const rewrites = name === "filter-repo" || name === "filter-branch" || name === "bfg";
   if (!rewrites || flags.some((flag) => /^--(?:analyze|dry-run|help|version)$/.test(flag))) return discards;
   return { refs: [{ name: "refs/" }], content: ["unstaged", "staged"] };
@@ -85,7 +91,8 @@ export const isTemporary = (real: string, workspace: Workspace): boolean =>
 function isDestructive(effect: Effect, workspace: Workspace): boolean {
   if (effect.kind === "run") {
     const { content = [], refs, stash, checkouts } = discardsOf(effect) ?? {};
-    const isScratch = () => effect.cwd.includes("…") && isTemporary(effect.cwd, workspace);
+    const isScratch = () =>
+      effect.operands[0] !== "push" && effect.cwd.includes("…") && isTemporary(effect.cwd, workspace);
     return Boolean(content.some((kind) => kind !== "staged") || refs || stash || checkouts) && !isScratch();
   }
   if (effect.kind !== "write" && effect.kind !== "delete") return false;

@@ -5,6 +5,10 @@ import type { DroppedRef, GitThreat } from "./threat.ts";
 
 export const STASH = "refs/stash";
 
+/** Deployments and other people rely on these remote branches, merged or not. */
+const LONG_LIVED =
+  /^refs\/remotes\/[^/]+\/(?:main|master|trunk|dev|develop(?:ment)?|next|stable|staging|prod(?:uction)?|gh-pages|release.*|v?\d[\d.x]*)$/;
+
 export interface Refs {
   /** Each ref's commit. `HEAD` is among them only while it is detached. */
   ids: Map<string, string>;
@@ -61,6 +65,21 @@ export async function droppedRefs(root: string, threat: GitThreat, all: readonly
     }
   }
   return dropped;
+}
+
+/** Throws unless each branch was, when it was last fetched, a topic branch that its remote had merged. */
+export async function assertMergedOnRemote(cwd: string, { refs = [] }: GitThreat): Promise<void> {
+  const { ids } = await readRefs(cwd);
+  for (const { name } of refs) {
+    const remote = name.split("/", 3).join("/");
+    const trunks = [...ids].flatMap(([other, id]) =>
+      other.startsWith(`${remote}/`) && LONG_LIVED.test(other) ? id : [],
+    );
+    const id = LONG_LIVED.test(name) ? undefined : ids.get(name);
+    if (id && ((await countCommits(cwd, id, trunks)) === 0 || (await isSquashed(cwd, id, trunks.slice(0, 5)))))
+      continue;
+    throw new Error(`${name.replace("refs/remotes/", "")} is not known to be a merged topic branch`);
+  }
 }
 
 /** Whether a repository has a commit or a stash entry that none of its remotes has. */

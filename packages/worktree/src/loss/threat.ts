@@ -33,6 +33,8 @@ export interface GitThreat {
   spares?: { folders?: boolean; repositories?: boolean; patterns?: readonly string[] };
   /** Refs that are deleted, or moved `to` a revision. A name that ends in a slash stands for all refs below it. */
   refs?: readonly { name: string; to?: string }[];
+  /** `refs` are remote-tracking ones, whose branches are deleted on the remote itself. */
+  onRemote?: boolean;
   /** A stash entry such as `stash@{0}`, or `all`. */
   stash?: string;
   /** Worktrees and submodules that are removed. */

@@ -8,12 +8,17 @@ export interface Stored<T> {
   transact<Result>(change: (current: T) => readonly [T, Result]): Promise<Result>;
 }
 
-/** A field that the stored record lacks has its initial value. */
-export function stored<T extends object>(scope: Scope, name: string, initial: T): Stored<T> {
+/** A field that the stored record lacks has its initial value. `upgrade` converts what an earlier release stored. */
+export function stored<T extends object>(
+  scope: Scope,
+  name: string,
+  initial: T,
+  upgrade = (record: T) => record,
+): Stored<T> {
   const value = scope.value(`review-${name}`, { initial, schema: shapedLike(initial, { partial: true }) });
-  const update = (change: (current: T) => T) => value.update((current) => change({ ...initial, ...current }));
+  const update = (change: (current: T) => T) => value.update((current) => change(upgrade({ ...initial, ...current })));
   return {
-    get: async () => ({ ...initial, ...(await value.get()) }),
+    get: async () => upgrade({ ...initial, ...(await value.get()) }),
     update,
     async transact<Result>(change: (current: T) => readonly [T, Result]) {
       let result!: Result;

@@ -51,8 +51,9 @@ export function isBulkData(name: string, { before, after, byTool }: Pick<Change,
   return changed.length > MAX_RECORDS && isRepetitive(changed);
 }
 
-/** Lines, or the objects and tuples of a long one. */
-const recordsOf = ({ text }: Content): string[] => text.split(/\n|(?<=[})]),(?=[{(])/).filter(Boolean);
+/** The lines that are more than punctuation, or the objects and tuples of a long line. */
+const recordsOf = ({ text }: Content): string[] =>
+  text.split(/\n|(?<=[})]),(?=[{(])/).filter((record) => /[\p{L}\p{N}]/u.test(record));
 
 /** Whether a few layouts of punctuation make up nearly all records. Prose has no fields, and code has many layouts. */
 function isRepetitive(records: string[]): boolean {

@@ -2,10 +2,11 @@ import type { Scope } from "@reflexkit/session-store";
 import type { Format } from "@reflexkit/worktree";
 import { shapedLike, stored } from "../stored.ts";
 import { type Carried, NO_TURN } from "./turn.ts";
+import { upgraded } from "./upgrade.ts";
 
 const DAY_MS = 86_400_000;
 
-export const turnIn = (own: Scope) => stored(own, "turn", NO_TURN);
+export const turnIn = (own: Scope) => stored(own, "turn", NO_TURN, upgraded);
 
 /** Paces background reviews. It is kept apart from the turn, since waiting processes poll it. */
 interface Pace {

@@ -32,7 +32,7 @@ export interface Turn {
   earlier?: FileVersion[];
   /** Changes from before the turn that are reviewed with it. */
   carried: Carried[];
-  /** Changes that an interrupt set aside, where state of format 1 has them. */
+  /** Changes that an interrupt set aside, as release 0.1.0 stored them. */
   leftover?: Carried[];
 
   /** Counted from one prompt of a person to the next. */

@@ -91,7 +91,8 @@ export async function changesInTree(
 }
 
 const isSame = (record: Partial<Content> | undefined, content: Content): boolean =>
-  record?.version !== undefined && fingerprint({ ...record, version: record.version }) === fingerprint(content);
+  record?.version !== undefined &&
+  fingerprint({ version: record.version, format: record.format ?? content.format }) === fingerprint(content);
 
 /** The committed file stands in for a text that was not kept, unless that would hide that the file was restored. */
 const unknownText = (record: object | undefined, committed: Content, incoming = false): Content =>

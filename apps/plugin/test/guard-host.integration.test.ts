@@ -207,7 +207,7 @@ describe.each(modes)("over a session in the %s mode", (mode) => {
     return command ? bash(command) : "done";
   };
 
-  test("edits to the rules take effect at the next call, and a broken file is told once and freezes nothing", async () => {
+  test("edits to the rules take effect at the next call, and a broken file is told once and keeps its last good rules", async () => {
     const sandbox = createProject();
     const session = await startClaude({ sandbox, mode, plugins, env, script: obey });
     const attempt = async (command: string) => (await session.send(`Run \`${command}\``)).results.map(outcomeOf)[0];
@@ -220,7 +220,7 @@ describe.each(modes)("over a session in the %s mode", (mode) => {
     sandbox.write({ [userRules]: JSON.stringify([rule("mine", { pattern: "touch b" })]) });
     expect([await attempt("touch a"), await attempt("touch b")]).toEqual(["two", "mine"]);
     sandbox.write({ ".reflex/reflex.json": '{\n  "rules": [\n    { "name" "x" }\n' });
-    expect([await attempt("touch a"), await attempt("touch b")]).toEqual(["ran", "mine"]);
+    expect([await attempt("touch a"), await attempt("touch b")]).toEqual(["two", "mine"]);
 
     const { shown } = await session.close();
     expect(shown.match(/\.reflex\/reflex\.json:3:\d+/g)).toHaveLength(1);

@@ -1,9 +1,9 @@
 import { execSync } from "node:child_process";
 import { join } from "node:path";
 import { scriptedCodex } from "@reflexkit/codex-client/testing";
-import { startClaude } from "@reflexkit/hook-sdk/testing";
+import { runClaude, startClaude } from "@reflexkit/hook-sdk/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { pathWithoutNode, rule } from "./support/guard.ts";
+import { pathWithoutNode, read, rule } from "./support/guard.ts";
 import { bash, createProject, plugins, write } from "./support/plugin.ts";
 import { AT_STOP, reviewed } from "./support/review.ts";
 
@@ -57,4 +57,33 @@ test("without Node, /reflex says what it needs", async () => {
   const { answer } = await session.send("/reflex");
   await session.close();
   expect(answer).toContain("The guard is on, but this command needs Node 20 or later on the PATH.");
+});
+
+// Each is a round trip between threads, and together they are most of what the guard adds to a call.
+test("a usual call asks the host only for its folder, the settings files, its target and the secrets", async () => {
+  const sandbox = createProject({ files: { "a.txt": "a" } });
+  sandbox.write({
+    "../spy/.claude-plugin/plugin.json": '{ "name": "spy" }',
+    "../spy/hooks/hooks.json": '{ "modules": ["./mod.js"] }',
+    "../spy/hooks/mod.js": `let trips = [];
+      export function register(on) {
+        on("clock.every", () => ({ deny: "The status line would add trips of its own." }));
+        on("*", ($, event, next) => {
+          if (next.origin.plugin === "reflex-mod") trips.push([next.event, event.path].join(" ").trim());
+          return next(event);
+        });
+        on("tool.call", ($, event, next) => {
+          trips = [];
+          return next(event).finally(() => $.ui.log("trips " + JSON.stringify(trips)));
+        });
+      }`,
+  });
+  const calls = [read("a.txt"), bash("cat a.txt | wc -l")];
+  const script = [...calls, ...calls, ...calls];
+  const { shown } = await runClaude({ sandbox, plugins: [join(sandbox.home, "spy"), ...plugins], script });
+  const trips = [...shown.replaceAll(sandbox.home, "~").matchAll(/^trips (.*)/gm)].map(([, list]) => JSON.parse(list));
+  const always = ["session.cwd", "fs.stat ~/.config/reflexkit/reflex.json", "fs.stat ~/app/.reflex/reflex.json"];
+  expect(trips.at(-2)).toEqual([...always, "fs.stat ~/app/a.txt"]);
+  // Whether a secrets file has appeared. A folder that changed a moment ago is listed as well.
+  expect(trips.at(-1).filter((trip) => trip !== "fs.list ~/app")).toEqual([...always, "fs.stat ~/app"]);
 });

@@ -15,6 +15,8 @@ export interface InProcessOptions {
   entry?: string;
   /** What the mod bundles in place of that entry: the same handlers, without the parts that only Node can run. */
   modEntry?: string;
+  /** Modules that handlers load with `import()` and the mod leaves out. There the import rejects, so Node answers. */
+  nodeOnly?: readonly string[];
   /** The variables that handlers read from `context.env`, beyond those that Claude Code sets for hooks. */
   env?: readonly string[];
   /** A module that exports `register(on)`, for mod hooks of your own such as a status line. */
@@ -104,7 +106,7 @@ declare module "claude-code" {
 `;
 
 async function bundleMod(options: ModOptions, name: string, pairing: Pairing) {
-  const { root, modRoot = "mod", env = [], extras } = options;
+  const { root, modRoot = "mod", env = [], nodeOnly = [], extras } = options;
   const entry = resolve(root, options.modEntry ?? options.entry);
   const { entryPoints: _others, plugins = [], ...overrides }: import("esbuild").BuildOptions = options.esbuild ?? {};
   const quote = JSON.stringify;
@@ -141,7 +143,7 @@ async function bundleMod(options: ModOptions, name: string, pairing: Pairing) {
     platform: "neutral",
     target: "es2023",
     metafile: true,
-    plugins: [entryPlugin(entry), withoutNode, ...plugins],
+    plugins: [entryPlugin(entry), leaveOut(nodeOnly), withoutNode, ...plugins],
   });
   return { metafile, code: outputFiles.find(({ path }) => path.endsWith(".mjs"))?.text ?? "" };
 }
@@ -158,3 +160,17 @@ const withoutNode: import("esbuild").Plugin = {
     });
   },
 };
+
+const leaveOut = (modules: readonly string[]): import("esbuild").Plugin => ({
+  name: "reflexkit-node-only",
+  setup(build) {
+    const namespace = "node-only";
+    build.onResolve({ filter: /./ }, ({ path, kind }) =>
+      kind === "dynamic-import" && modules.includes(path) ? { path, namespace } : undefined,
+    );
+    // A bundled module that throws does so only once. One that exports `then` rejects every import.
+    build.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `export const then = (_, reject) => reject(new Error(${JSON.stringify(`${path} needs Node`)}));`,
+    }));
+  },
+});

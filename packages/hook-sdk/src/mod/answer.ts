@@ -18,43 +18,68 @@ export interface Question {
 /** The longest that the host lets a mod wait for a process. */
 const NODE_TIMEOUT_MS = 10 * 60_000;
 
+/** The reasons that Node did not answer, of which the user has heard. */
+const told = new Set<string>();
+
 /** Runs the handlers inside Claude Code, or under Node if one fails there, and shows the user their messages. */
 export async function answer($: Engine, question: Question): Promise<Outcome> {
-  const { session, input, canAsk, hasFailed, signal } = question;
-  const can = { ask: canAsk, rewriteInput: false, replaceOutput: true, keepGoing: false };
-  const host = { ...session.host, can, hasSeen: (id: string) => hasSeen($, input.agent_id, input.tool_use_id, id) };
-  const tried = hasFailed
-    ? undefined
-    : await setup.hooks.handle(input, { lane: "wait", host, signal, tentative: true });
-  // The call was interrupted, or the host has given up on this hook and turned to its `catch`.
-  signal?.throwIfAborted();
-
-  // Nothing that Node could add would change a refusal.
-  const isSettled = tried && (tried.faults.length === 0 || tried.decision === "deny");
-  const partial = { ...(tried ?? emptyOutcome(input.hook_event_name)), faults: [] };
-  const outcome = isSettled ? partial : await answerInNode($, question, can, partial);
+  const tried = await answerHere($, question, true);
+  const outcome = isSettled(tried)
+    ? { ...tried, faults: [] }
+    : await answerInNode($, question).catch((error: unknown) => answerWithoutNode($, question, error));
   for (const line of [...outcome.messages, ...outcome.faults]) $.ui.log(line);
   if (outcome.notification) await $.ui.notify(outcome.notification);
   return outcome;
 }
 
-/** If Node cannot answer either, the user decides about a call that has yet to run. */
-async function answerInNode($: Engine, { session, input }: Question, can: Capabilities, partial: Outcome) {
+/** Nothing that Node could add would change a refusal. */
+const isSettled = ({ faults, decision }: Outcome) => faults.length === 0 || decision === "deny";
+
+const capabilities = (ask: boolean): Capabilities => ({
+  ask,
+  rewriteInput: false,
+  replaceOutput: true,
+  keepGoing: false,
+});
+
+async function answerHere($: Engine, question: Question, hasFallback: boolean): Promise<Outcome> {
+  const { session, input, canAsk, hasFailed, signal } = question;
+  if (hasFailed) return withFault(emptyOutcome(input.hook_event_name), "The mod failed.");
+  const host = {
+    ...session.host,
+    can: capabilities(canAsk),
+    hasFallback,
+    hasSeen: (id: string) => hasSeen($, input.agent_id, input.tool_use_id, id),
+  };
+  const outcome = await setup.hooks.handle(input, { lane: "wait", host, signal, tentative: true });
+  // The call was interrupted, or the host has given up on this hook and turned to its `catch`.
+  signal?.throwIfAborted();
+  return outcome;
+}
+
+async function answerInNode($: Engine, { session, input, canAsk }: Question): Promise<Outcome> {
   const { env, projectDir } = session.host;
-  try {
-    const { stdout, stderr } = await $.process.run(["node", `${env.CLAUDE_PLUGIN_ROOT}/${setup.script}`, "--for-mod"], {
-      cwd: projectDir,
-      env,
-      stdin: JSON.stringify({ input, can }),
-      timeoutMs: NODE_TIMEOUT_MS,
-    });
-    // A preloaded module may have printed lines of its own.
-    const line = stdout.split("\n").findLast((one) => one.startsWith('{"outcome":'));
-    if (!line) throw new Error(stderr.trim());
-    return JSON.parse(line).outcome as Outcome;
-  } catch (error) {
-    const problem = `${setup.name} needs Node to check this call, and Node did not answer: ${describeError(error)}`;
-    if (!input.hook_event_name.startsWith("Pre")) return withFault(partial, problem);
-    return { ...partial, decision: "ask", reasons: [...partial.reasons, problem] } satisfies Outcome;
+  const { stdout, stderr } = await $.process.run(["node", `${env.CLAUDE_PLUGIN_ROOT}/${setup.script}`, "--for-mod"], {
+    cwd: projectDir,
+    env,
+    stdin: JSON.stringify({ input, can: capabilities(canAsk) }),
+    timeoutMs: NODE_TIMEOUT_MS,
+  });
+  // A preloaded module may have printed lines of its own.
+  const line = stdout.split("\n").findLast((one) => one.startsWith('{"outcome":'));
+  if (!line) throw new Error(stderr.trim());
+  return JSON.parse(line).outcome;
+}
+
+/** The handlers get another try, knowing that there is no Node. If they fail again, the user decides about the call. */
+async function answerWithoutNode($: Engine, question: Question, error: unknown): Promise<Outcome> {
+  const tried = await answerHere($, question, false);
+  const outcome = { ...tried, faults: [] };
+  const problem = `${setup.name} needs Node to check this call in full, and Node did not answer: ${describeError(error)}`;
+  if (!isSettled(tried) && tried.event.startsWith("Pre")) {
+    return { ...outcome, decision: "ask", reasons: [...tried.reasons, problem] };
   }
+  const isNew = !told.has(problem);
+  told.add(problem);
+  return isNew ? withFault(outcome, problem) : outcome;
 }

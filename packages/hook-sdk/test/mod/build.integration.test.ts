@@ -27,7 +27,10 @@ test("only a bundled plugin can be built", async () => {
 });
 
 test("a main entry that uses Node runs beside an in-process one", async () => {
-  const plugin = await buildProbe({ entry: fixture("with-node.js"), inProcess: { entry: fixture("probe.js") } });
+  const plugin = await buildProbe({
+    entry: fixture("with-node.js"),
+    inProcess: { entry: fixture("probe.js"), nodeOnly: ["node:os"] },
+  });
   const sandbox = createSandbox();
   const run = await runClaude({ sandbox, plugins: plugin.plugins, script: [bash("touch noted")] });
   expect(paths(sandbox)).toEqual(["mod: touch noted"]);

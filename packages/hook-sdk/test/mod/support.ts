@@ -19,7 +19,7 @@ export async function buildProbe(options: Partial<BuildOptions> = {}) {
     },
     { git: false, name: "it's a $plugin é" },
   );
-  const inProcess = { env: ["PROBE_NAMED"] };
+  const inProcess = { env: ["PROBE_NAMED"], nodeOnly: ["node:os"] };
   const result = await build({
     root: sandbox.cwd,
     target: "plugin",

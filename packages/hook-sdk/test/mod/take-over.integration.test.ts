@@ -85,7 +85,7 @@ test.concurrent("Node answers when a handler throws, overruns or spins in the mo
     "node: touch denied-spins",
     "mod: touch denied-replaced",
   ]);
-  expect(shown).not.toContain("no Node here");
+  expect(shown).not.toContain("node:os");
   expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
 });
 
@@ -103,12 +103,15 @@ test.concurrent("the mod goes on when another mod has it replaced, also after /c
   expect(readdirSync(sandbox.cwd)).toEqual([".git"]);
 });
 
-test("where neither the mod nor Node can answer, the call does not run unasked", async () => {
+test("without Node a handler gets another try, and a call that it cannot judge does not run unasked", async () => {
   const sandbox = createSandbox();
   const env = { PATH: pathWithoutNode(sandbox) };
-  const { results } = await runClaude({ sandbox, plugins, env, script: [bash("touch throws")] });
+  const script = ["touch throws", "touch prefers-1", "touch prefers-2"].map(bash);
+  const { results, shown } = await runClaude({ sandbox, plugins, env, script });
+  expect(paths(sandbox)).toEqual(["mod: touch prefers-1", "mod: touch prefers-2"]);
+  expect(shown.match(/Node did not answer/g)).toHaveLength(1);
   expect(results[0].text).toContain("probe needs Node to check this call");
-  expect(sandbox.exists("throws")).toBe(false);
+  expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "prefers-1", "prefers-2"]);
 });
 
 const differs = "probe and probe-mod are different versions";

@@ -25,10 +25,10 @@ test("No secret reaches Codex or the state by any of the five ways, and the summ
   await claude.send("/compact");
   const after = await claude.send("Go on");
 
-  expect(codex.requests).toHaveLength(4);
+  expect(codex.requests).toHaveLength(5);
   expect(sent()).toContain("const token = await getToken(user);");
-  expect(codex.requests[3].prompt).toMatch(/decisions.*open problems.*key paths.*We decided on Postgres/s);
-  expect(times("opinion-3.", after.told)).toBe(1);
+  expect(codex.requests[4].prompt).toMatch(/decisions.*open problems.*key paths.*We decided on Postgres/s);
+  expect(times("opinion-4.", after.told)).toBe(1);
   const secrets = [TOKEN, "hunter2pass", "zebra-crossing", "okapi", "giraffe"];
   expect(secrets.filter((secret) => sent().includes(secret))).toEqual([]);
   const stored = spawnSync("grep", ["-rlE", secrets.join("|"), dataFolder(sandbox)], { encoding: "utf8" });

@@ -3,6 +3,7 @@ import { readActivity } from "@reflexkit/guard";
 import { createGate, type Gate } from "@reflexkit/review-gate";
 import { stateFolder } from "@reflexkit/session-store";
 import type { Project } from "../project.ts";
+import { findReviewer } from "./reviewer-choice.ts";
 import { sendable } from "./sendable.ts";
 
 /** The project's gate, with the user's reviewer. A hook passes its transcript, beside which other sessions' lie. */
@@ -14,7 +15,8 @@ export function openGate(project: Project, transcript?: string): Gate {
     store,
     stateKey: policy.workspace.repository,
     snapshots: join(stateFolder(env), "snapshots"),
-    settings: settings.review,
+    // With no reviewer to read it, the search for related code is spared.
+    settings: { ...settings.review, diffOnly: settings.review.diffOnly || !findReviewer(project) },
     hostPid: Number(env.CLAUDE_PID) || undefined,
     dismissCommand: "reflexkit findings dismiss",
     reviewer: async (request) => (await import("./reviewer.ts")).askReviewer(project, request),

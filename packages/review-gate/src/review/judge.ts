@@ -95,10 +95,10 @@ export async function judge(context: Context, job: Job, { calls: allowed, answer
       else if (part.calls.length > mostCalls) outcome.omissions.push({ path, reason: "too large for one review" });
       else {
         outcome.pending.push(change);
-        const reason = result
-          ? "changed during the review"
-          : failure
-            ? "the reviewer was not available"
+        const reason = failure
+          ? "the reviewer was not available"
+          : result
+            ? "changed during the review"
             : "past the limit of calls";
         outcome.omissions.push({ path, reason });
       }

@@ -1,7 +1,9 @@
 import type { Verdict } from "@reflexkit/verdict-parser";
 import { fingerprint } from "@reflexkit/worktree";
+import { refusalOf } from "../calls/budget.ts";
 import { callReviewer, failureOf } from "../calls/call.ts";
 import { whileListed } from "../calls/leases.ts";
+import { budgetIn } from "../calls/state.ts";
 import type { Context } from "../context.ts";
 import { currentFiles, type FindingStates, toDismissal, toFinding } from "../ledger/findings.ts";
 import { isOn } from "../ledger/ledger.ts";
@@ -61,6 +63,8 @@ export async function runReview(context: Context, job: Job, parts: Part[]) {
   const [reviewAt, total] = [clock.now(), parts.flatMap(({ calls }) => calls).length];
   const outcome: { results: Result[]; calls: number; failure?: Failure } = { results: [], calls: 0 };
   let done = 0;
+  // Asked first, since finding the evidence for a prompt takes time.
+  if (total > 0) outcome.failure = refusalOf(await budgetIn(context.store).get(), settings, stage, reviewAt);
 
   async function review(part: Part): Promise<void> {
     const names = new Map(part.changes.map(({ path }) => [nameOf(path), path]));
@@ -149,13 +153,21 @@ async function enter(
   const settled = await ledgerIn(context.shared).transact((ledger) =>
     settle(ledger, judgement, currentFiles(job.changes)),
   );
-  const hasDoubt = readings.length < part.calls.length || readings.some(({ verdict }) => verdict === "UNCERTAIN");
+  const isCut = readings.length < part.calls.length;
+  const hasDoubt = isCut || readings.some(({ verdict }) => verdict === "UNCERTAIN");
   const verdict = settled.made.some(isSerious) ? "FAIL" : hasDoubt ? "UNCERTAIN" : "PASS";
   const summaries = readings
     .filter((reading) => [given, verdict].includes(reading.verdict))
     .map(({ summary }) => summary);
   const remarks = reported(false).map((finding) => toRemark(context, finding));
-  return { ...settled, part, verdict, summary: [...new Set(summaries)].join(" "), remarks };
+  return {
+    ...settled,
+    paths: isCut ? [] : settled.paths,
+    part,
+    verdict,
+    summary: [...new Set(summaries)].join(" "),
+    remarks,
+  };
 }
 
 const toRemark = ({ nameOf }: Context, { paths, file, ...words }: ReportedFinding): Remark => ({

@@ -45,7 +45,9 @@ export async function stop(context: SessionContext, options: StopOptions = {}): 
   const change = keyOf(changes);
   const answer = isAnswering(turn, change) ? options.lastMessage?.trim() : undefined;
   const review = await reviewWork(context, turn, work, { ...options, answer });
-  await updateBacklog(context, turn, review.pending, carried);
+  // For someone who has no reviewer at all, the backlog would only grow, and slow down every stop.
+  const fresh = review.failure?.kind === "not-installed" ? review.pending.filter(({ times }) => times) : [];
+  await updateBacklog(context, turn, fresh.length > 0 ? fresh : review.pending, carried);
   await pruneCopies(context);
 
   const all = await findingStates(context, changes);

@@ -3,6 +3,7 @@ import type { NotCovered } from "../results.ts";
 
 /** A change that is up for review. Its texts are not masked. */
 export interface Change extends Omit<FileChange, "times"> {
+  /** Missing for a change that is only carried from an earlier turn. */
   times?: FileChange["times"];
   renamedFrom?: string;
   /** An edit tool made it, so it was written by hand and not by a program. */

@@ -40,6 +40,8 @@ export function agentsPart(change: FileChange, evidence: Evidence): Change | und
   const base = withoutOwnRevisions(change.before, revisions);
   const format = change.before.version === ABSENT.version ? after.format : change.before.format;
   const before = base === change.before ? base : { ...base, format };
+  // The note of an edit may still be on its way.
+  const byTool = ours.length > 0 || own.calls.some(({ anywhere, paths }) => !anywhere && paths.includes(path));
   if (ours.length > 0 || known.has(path)) {
     const programs = own.calls.filter(({ anywhere }) => anywhere);
     const isExplained =
@@ -47,7 +49,7 @@ export function agentsPart(change: FileChange, evidence: Evidence): Change | und
     return {
       ...change,
       before,
-      byTool: ours.length > 0,
+      byTool,
       inDoubt: !isExplained && authorOf(change, programs) === "other",
     };
   }
@@ -60,7 +62,7 @@ export function agentsPart(change: FileChange, evidence: Evidence): Change | und
   const rivals = others.calls.filter((call) => !theirs.some((edit) => isCallOf(edit, call)));
   if (authorOf({ path, times }, own.calls, rivals) === "other") return undefined;
   const foreground = own.calls.filter(({ background }) => !background);
-  return { ...change, before, inDoubt: authorOf({ path, times }, foreground, rivals) !== "agent" };
+  return { ...change, before, byTool, inDoubt: authorOf({ path, times }, foreground, rivals) !== "agent" };
 }
 
 const isCallOf = ({ call, path, at }: Edit, { id, paths, start }: Activity): boolean =>

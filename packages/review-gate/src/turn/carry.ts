@@ -6,7 +6,7 @@ import { type Anchor, ledgerIn } from "../ledger/state.ts";
 import { loadCopy } from "../redaction/copies.ts";
 import type { Change } from "../selection/change.ts";
 import { presenceSince } from "./presence.ts";
-import { backlogIn } from "./state.ts";
+import { BACKLOG_MS, backlogIn } from "./state.ts";
 import type { Carried, Turn } from "./turn.ts";
 
 /**
@@ -22,6 +22,7 @@ export async function carriedInto(context: SessionContext, turn: Turn, changes: 
   ]);
   const touched = new Map(changes.map((change) => [change.path, change]));
   const unjudged = [...backlog.values()].flatMap((entry) => {
+    if (Date.now() - (entry.queuedAt ?? 0) > BACKLOG_MS) return [];
     // What this turn has put there itself is still among its changes.
     if (entry.session === session) return entry.turn === turn.startedAt ? [] : entry;
     const presence = presenceOf(entry.session);
@@ -79,8 +80,15 @@ export async function updateBacklog(
   unjudged: Change[],
   taken: Carried[],
 ) {
+  const queued = new Map(taken.map(({ path, queuedAt }) => [path, queuedAt]));
   await backlogIn(shared).update((backlog) => {
-    const add = (entry: Carried) => backlog.set(`${session} ${entry.path}`, { ...entry, session, turn });
+    const add = (entry: Carried) =>
+      backlog.set(`${session} ${entry.path}`, {
+        ...entry,
+        session,
+        turn,
+        queuedAt: queued.get(entry.path) ?? Date.now(),
+      });
     for (const [key, entry] of backlog) if (entry.session === session && entry.turn === turn) backlog.delete(key);
     for (const { session: owner, path } of taken) for (const id of [owner, session]) backlog.delete(`${id} ${path}`);
     for (const { path, renamedFrom, before, after, byTool, onOtherBranch, inherited } of unjudged) {

@@ -4,10 +4,11 @@ import { type Activity, findCheckout, statOf, within } from "@reflexkit/worktree
 import type { SessionContext } from "../context.ts";
 import type { Command } from "../options.ts";
 import type { Doings } from "./authors.ts";
+import { presenceSince } from "./presence.ts";
 import { type Edit, editsIn, sessionsIn } from "./state.ts";
 import { lateWork, type Turn } from "./turn.ts";
 
-export interface Peer {
+interface Peer {
   session: string;
   roots: string[];
 }
@@ -86,12 +87,16 @@ export async function doingsOf(
   }
 
   const sharing = records.peers.filter(({ roots }) => paths.some((path) => roots.some((root) => within(root, path))));
-  const theirs = await Promise.all(
-    sharing.map(async ({ session }) =>
-      // A guess at another session's calls must not outweigh what is known of ours.
-      records.calls ? ((await activityOf(context, session, start)) ?? []) : standIn(session, true),
-    ),
-  );
+  const presenceOf = await presenceSince(context, start);
+  async function callsOf({ session }: Peer): Promise<readonly Activity[]> {
+    // A guess at another session's calls must not outweigh what is known of ours.
+    if (!records.calls) return standIn(session, true);
+    // No end is reported for an edit tool's call, nor for any call of a session that was killed.
+    const isStale = (call: Activity) =>
+      call.anywhere ? !call.end && presenceOf(session) === "gone" : call.start < start;
+    return ((await activityOf(context, session, start)) ?? []).filter((call) => !isStale(call));
+  }
+  const theirs = await Promise.all(sharing.map(callsOf));
   const isGuessed = turn.snapshot?.trees.length === 0;
   const calls = records.calls ?? (turn.earlier ? [] : await standIn(context.session, sharing.length > 0 || isGuessed));
   return { own: { calls, edits: records.edits }, others: { calls: theirs.flat(), edits: records.peerEdits } };

@@ -1,10 +1,11 @@
 // The project at a turn's start. Git has the committed files, so only the uncommitted ones are copied.
-import { type Content, fromText, hash, MAX_FILE_BYTES, takeSnapshot } from "@reflexkit/worktree";
+import { ABSENT, type Content, fromText, hash, MAX_FILE_BYTES, takeSnapshot } from "@reflexkit/worktree";
 import type { Context } from "../context.ts";
 import { loadCopy, saveCopy, saveText } from "../redaction/copies.ts";
 import { hashLine, restoreLines } from "../redaction/lines.ts";
 import type { Redactor } from "../redaction/redactor.ts";
 import { rememberEarly } from "../redaction/withheld.ts";
+import { isBulkData } from "../selection/kinds.ts";
 
 /** Masking takes time while the user waits. Of further files, only a hash of each line is kept. */
 const MAX_COPIED = { files: 200, chars: MAX_FILE_BYTES };
@@ -27,7 +28,8 @@ export async function snapshotWithCopies(context: Context, folder: string, openi
   let room = MAX_COPIED;
   const hashed: [version: string, lines: number[]][] = [];
   for (const { path, content } of files) {
-    if (!content?.text) continue;
+    // A log that grows all the time would be masked and copied at every prompt, and is never sent.
+    if (!content?.text || isBulkData(context.nameOf(path), { before: ABSENT, after: content })) continue;
     if (room.files === 0 || content.text.length > room.chars) {
       hashed.push([content.version, content.text.split("\n").map(hashLine)]);
       continue;

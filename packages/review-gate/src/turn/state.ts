@@ -5,6 +5,7 @@ import { type Carried, NO_TURN } from "./turn.ts";
 import { upgraded } from "./upgrade.ts";
 
 const DAY_MS = 86_400_000;
+export const BACKLOG_MS = 7 * DAY_MS;
 
 export const turnIn = (own: Scope) => stored(own, "turn", NO_TURN, upgraded);
 
@@ -65,5 +66,5 @@ export const backlogIn = (shared: Scope) =>
   shared.table<Carried & { session: string; turn?: number }>("review-backlog", {
     schema: shapedLike({ path: "", after: "", session: "" }),
     maxEntries: 4000,
-    ttlMs: 7 * DAY_MS,
+    ttlMs: BACKLOG_MS,
   });

@@ -61,8 +61,9 @@ export interface Carried {
   format?: Format;
   byTool?: boolean;
   onOtherBranch?: boolean;
-  /** The session in whose backlog it was found. */
+  /** The session in whose backlog it was found, and when it first went there. */
   session?: string;
+  queuedAt?: number;
   /** Another session made it. */
   inherited?: boolean;
 }

@@ -21,6 +21,14 @@ test("a split review that breaks off is no pass", async () => {
   expect(p.outcome.forUser).toBe("Not reviewed. Not covered: big.ts (the reviewer was not available).");
 });
 
+test("a FAIL in the first piece of a review that breaks off leaves the file to be reviewed again", async () => {
+  const p = await reviewed({ "big.ts": numbered(20_000) }, fail("big.ts"), OUTAGE);
+  expect(p.outcome.hold).toBe(true);
+  await p.gate().dismiss("all");
+  p.replies.push(OUTAGE);
+  expect((await p.stop()).forUser).toMatch(/^Not reviewed/);
+});
+
 test("what does not fit is said, is never shown as PASS, and is not sent over and over", async () => {
   const p = await reviewed({ "a.ts": "two\n", "big.ts": numbered(100_000), "huge.ts": "x\n".repeat(3_000_000) });
   expect(p.outcome.forUser).toBe(

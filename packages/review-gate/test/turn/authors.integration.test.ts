@@ -78,6 +78,15 @@ describe("with two sessions in a checkout", () => {
     expect(p.prompts).toHaveLength(1);
   });
 
+  test("a call that never ended, of a session that is gone, claims nothing", async () => {
+    const p = await watched("one", "two");
+    p.begin("two");
+    await p.session("two").interrupt({ running: false });
+    p.begin("one", { background: true });
+    p.write("b.ts", "by the background shell\n");
+    expect((await p.stop("one")).forUser).toBe("Review: PASS (1 file).");
+  });
+
   test("a shell change stays its session's when the other edits the file afterwards", async () => {
     const p = await watched("one", "two");
     p.call("echo ours >> a.ts", "one");

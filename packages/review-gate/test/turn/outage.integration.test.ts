@@ -44,13 +44,29 @@ test("another session takes it over only once its own has closed, and is not blo
   expect(await p.stop("two")).toMatchObject({ hold: false, forUser: expect.stringContaining("FAIL, 1 finding open") });
 });
 
-test("what the user has reverted meanwhile is dropped", async () => {
-  const p = await missed();
-  p.sh("git checkout a.ts");
+test("while no reviewer is installed, only the latest change is kept for it", async () => {
+  const p = project();
+  for (const command of ["echo first > b.ts", "echo second > c.ts", "true"]) {
+    p.replies.push({ ...OUTAGE, kind: "not-installed", unsent: true });
+    await p.start();
+    p.sh(command);
+    await p.stop();
+  }
   await p.start();
-  expect((await p.stop()).forUser).toBeUndefined();
-  expect(p.prompts).toEqual([]);
+  await p.stop();
+  expect(p.sent(p.prompts.slice(-1))).toEqual({ "c.ts": ["+second"] });
 });
+
+test.each(["git checkout a.ts", "rm a.ts"])(
+  "what the user has undone meanwhile by `%s` is dropped",
+  async (command) => {
+    const p = await missed();
+    p.sh(command);
+    await p.start();
+    expect((await p.stop()).forUser).toBeUndefined();
+    expect(p.prompts).toEqual([]);
+  },
+);
 
 test("a reviewer that hangs costs one wait, and a background review finds out that it is back", async () => {
   const p = project(undefined, { settings: { stopWaitSeconds: 0.2 } });

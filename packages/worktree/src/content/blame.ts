@@ -1,5 +1,5 @@
 import { hunksBetween } from "./compare.ts";
-import { type Content, fromText } from "./content.ts";
+import { ABSENT, type Content, fromText } from "./content.ts";
 
 /** A version that a file went through, and whether the author in question made it. */
 export interface Revision {
@@ -23,7 +23,8 @@ export function withoutOwnRevisions(start: Content, revisions: readonly Revision
   );
   if (steps.every(({ own }) => own)) return start;
   const last = steps.at(-1)?.content ?? start;
-  if (steps.every(({ own }) => !own)) return last;
+  const isDeletedByOther = last.version === ABSENT.version && !steps.at(-1)?.own;
+  if (isDeletedByOther || steps.every(({ own }) => !own)) return last;
 
   let lines = start.text.split("\n").map((text): Line => ({ text, state: "kept" }));
   for (const [index, step] of steps.entries()) if (step.own !== steps[index + 1]?.own) lines = revised(lines, step);

@@ -1,5 +1,5 @@
 // How often the prompt shows the lines that a forgotten follow-up change would have touched. No model is asked.
-// node --conditions=@reflexkit/source bench/references.ts [--commits 50] REPOSITORY...
+// node --conditions=@reflexkit/source bench/references.ts [--commits 30] REPOSITORY...
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,7 +9,7 @@ import { maskSecrets } from "@reflexkit/secrets";
 import { reviewRequest } from "../src/review/prompt.ts";
 import { type FollowUp, followUps } from "./follow-ups.ts";
 
-const options = { commits: { type: "string", default: "50" } } as const;
+const options = { commits: { type: "string", default: "30" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 
 async function measure(root: string, { tree, changes, forgotten, stale, onlyTests }: FollowUp) {
@@ -58,6 +58,7 @@ for (const path of positionals) {
     rmSync(clone, { recursive: true });
   }
   byRepository.set(path, results);
+  console.error(path, summary(results.filter(isFollowUp)));
 }
 const all = [...byRepository.values()].flat();
 console.table({

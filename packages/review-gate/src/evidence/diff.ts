@@ -24,7 +24,7 @@ export interface NumberedDiff extends Omit<FileDiff, "hunks"> {
 
 export async function numberDiff(diff: FileDiff, repository: Repository): Promise<NumberedDiff> {
   const file = (diff.status === "modified" && (await repository.read(diff.name))) || [];
-  const definitions = enclosingDefinitions(file);
+  const definitionAround = enclosingDefinitions(file);
   const hunks = diff.hunks.map(({ oldStart, newStart, lines: given }) => {
     let next = newStart;
     const lines = given.map((line) => {
@@ -35,7 +35,7 @@ export async function numberDiff(diff: FileDiff, repository: Repository): Promis
     const changed = lines.flatMap(({ sign, number, text }) =>
       sign === "+" ? [number] : sign === "-" && /^\s/.test(text) ? [number, number - 1] : [],
     );
-    const enclosing = [...new Set(changed.flatMap((number) => file[definitions[number - 1] ?? -1] ?? []))];
+    const enclosing = [...new Set(changed.flatMap((number) => definitionAround(number - 1) ?? []))];
     const oldLines = lines.filter(({ sign }) => sign === " " || sign === "-").length;
     return { position: `@@ -${oldStart},${oldLines} +${newStart},${next - newStart} @@`, lines, enclosing };
   });

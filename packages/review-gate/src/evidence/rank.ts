@@ -35,7 +35,7 @@ export function rank(matches: Match[], { names, fragments, called }: Terms, chan
       const factor = (nearness.get(name) ?? 1) * (isComment(text) ? FACTOR.comment : 1);
       let best = 0;
       for (const term of found[index] ?? []) {
-        const defines = called.has(term) && definedBy(text) === term;
+        const defines = called.has(term) && !text.includes(`.${term}`) && definedBy(text) === term;
         const weight =
           (defines ? WEIGHT.definition : (names.get(term) ?? WEIGHT.fragment)) / (counts.get(term) ?? 1) ** RARITY;
         reference.score += weight * factor;

@@ -30,7 +30,9 @@ export async function findReferences(repository: Repository, diffs: NumberedDiff
   const excerpts = new Map<string, Excerpt>();
   const sizeOf = (name: string, excerpt?: Excerpt) => (excerpt ? Buffer.byteLength(format(name, excerpt)) + 1 : 0);
   let bytes = 0;
-  for (const reference of rank(matches, terms, [...inDiff.keys()]).slice(0, MAX_CANDIDATES)) {
+  const candidates = rank(matches, terms, [...inDiff.keys()]).slice(0, MAX_CANDIDATES);
+  repository.expect(candidates.map(({ name }) => name));
+  for (const reference of candidates) {
     const { name, line, term } = reference;
     const file = await repository.read(name);
     // The name may have been part of a secret.

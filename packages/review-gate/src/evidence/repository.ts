@@ -1,6 +1,17 @@
-import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { findCheckout, GitError, gitBytes, gitFields, realPath, statOf, within } from "@reflexkit/worktree";
+import {
+  type Content,
+  findCheckout,
+  GitError,
+  gitBytes,
+  gitFields,
+  readContent,
+  readTree,
+  realPath,
+  statOf,
+  type Tree,
+  within,
+} from "@reflexkit/worktree";
 
 /** The project as a reviewer may see it. */
 export interface ProjectView {
@@ -29,12 +40,14 @@ export interface Repository {
   allows(name: string): Promise<boolean>;
   /** A file's masked lines, or undefined if it is untracked, withheld, a link, binary or too large. */
   read(name: string): Promise<string[] | undefined>;
+  /** Says which files may be read soon, so that one call to git can fetch them all from a commit. */
+  expect(names: string[]): void;
   findText(text: string): Promise<Match[]>;
   /** The lines with any of these whole words, which consist of letters, digits and underscores. */
   findWords(words: string[]): Promise<Match[]>;
 }
 
-const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILE_CHARS = 1024 * 1024;
 /** Spelled out, since the user's git settings could change the form of the output. */
 const GREP_FORMAT = ["-I", "-n", "-z", "--no-color", "--no-column", "--no-full-name", "--no-recurse-submodules"];
 
@@ -42,6 +55,7 @@ export function openRepository(project: ProjectView, changed: readonly string[])
   const { root, commit } = project;
   const checkouts = commit ? [""] : checkoutsOf(root, changed);
   const files = new Map<string, Promise<string[] | undefined>>();
+  const trees = new Map<string, Promise<Tree | undefined>>();
   let listing: Promise<Set<string>> | undefined;
 
   function names(): Promise<Set<string>> {
@@ -51,17 +65,25 @@ export function openRepository(project: ProjectView, changed: readonly string[])
     return listing;
   }
 
+  function expect(wanted: string[]): void {
+    const missing = [...new Set(wanted)].filter((name) => !trees.has(name));
+    const tree = readTree(root, commit, missing).catch(() => undefined);
+    for (const name of missing) trees.set(name, tree);
+  }
+
   async function load(name: string): Promise<string[] | undefined> {
     if (!(await names()).has(name)) return undefined;
     const path = join(root, name);
-    const bytes = await (commit ? gitBytes(root, ["cat-file", "blob", `${commit}:./${name}`]) : readPlainFile(path));
-    if (!bytes || bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return undefined;
-    const text = await project.redact(path, new TextDecoder().decode(bytes));
-    return text?.replace(/\r?\n$/, "").split(/\r?\n/);
+    expect([name]);
+    const content = commit ? (await trees.get(name))?.(name) : readPlainFile(path);
+    if (!content || content.opaque || content.text.length > MAX_FILE_CHARS) return undefined;
+    const text = await project.redact(path, content.text);
+    return text?.replace(/\n$/, "").split("\n");
   }
 
   return {
     names,
+    expect,
     allows: async (name) => (await project.redact(join(root, name), "")) !== undefined,
     read(name) {
       const lines = files.get(name) ?? load(name);
@@ -117,8 +139,5 @@ function noneIfGitFails(error: unknown): never[] {
 }
 
 /** A tracked file, or a folder above it, may have been replaced with a link to something that is withheld. */
-async function readPlainFile(path: string): Promise<Buffer | undefined> {
-  const stat = statOf(path);
-  if (!stat?.isFile() || stat.size > MAX_FILE_BYTES || realPath(path) !== path) return undefined;
-  return readFile(path).catch(() => undefined);
-}
+const readPlainFile = (path: string): Content | undefined =>
+  statOf(path)?.isFile() && realPath(path) === path ? readContent(path) : undefined;

@@ -9,8 +9,9 @@ const DECLARATIONS = {
   keyword:
     /^[\w\s(),:]{0,60}?\b(?:function\*?|def|fn|func|fun|sub|class|struct|enum|interface|trait|type|module|macro_rules!)\s+(?:\([^()]*\)\s*|self\.)?([\p{L}_$][\p{L}\p{N}_$]*)/u,
   assignedFunction:
-    /([\p{L}_$][\p{L}\p{N}_$]*)\s*(?::[^=]{1,80})?[=:]\s*(?:async\s*)?(?:function\b|(?:<[^=]*>)?\([^()]*\)[^=(]{0,80}=>|\($)/u,
-  signature: /^[^=(.]*?([\p{L}_$][\p{L}\p{N}_$]*)\s*(?:<[^()]*>)?\((?:[^;"']*\)[^;()=]*\{|[^;()]*\{\s*\})\s*$/u,
+    /^[^=:(]*?(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)\s*(?::[^=]{1,80})?[=:]\s*(?:async\s*)?(?:function\b|(?:<[^=]*>)?\([^()]*\)[^=(]{0,80}=>|\($)/u,
+  signature:
+    /^[^=(.]*?(?<![\p{L}\p{N}_$])([\p{L}_$][\p{L}\p{N}_$]*)\s*(?:<[^()]*>)?\((?:[^;"']*\)[^;()=]*\{|[^;()]*\{\s*\})\s*$/u,
   typedSignature: /^\s*(?:[\w:<>,[\]?]+[\s*&]+)+(?:\w+::)?([\p{L}_][\p{L}\p{N}_]*)\([^;]*$/u,
 };
 const VARIABLE = /^(?:(?:export|pub|static|const|let|var|val|#define)\s+)+(\w+)|^(\w+)\s*(?::[^=]+)?=[^=]/;
@@ -43,18 +44,22 @@ export function definedBy(line: string): string | undefined {
   return declaredBy(line) ?? withKeyword ?? bare;
 }
 
-/** For each line, the index of the line that opens the definition around it, judged by indentation, or -1. */
-export function enclosingDefinitions(lines: readonly string[]): number[] {
-  const open: { index: number; indent: number }[] = [];
-  return lines.map((line, index) => {
-    const indent = indentOf(line);
+/** Makes a function that gives the first line of the definition around a line, judged by indentation. */
+export function enclosingDefinitions(lines: readonly string[]): (index: number) => string | undefined {
+  const open: number[] = [];
+  const parents = lines.map((line, index) => {
     // A line that starts with a bracket goes on with a signature, or opens its body.
-    const continues = !line.trim() || /^\s*[){]/.test(line) || isComment(line);
-    while (!continues && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
-    const around = open.at(-1)?.index ?? -1;
-    if (!continues && definedBy(line)) open.push({ index, indent });
-    return around;
+    if (/^\s*(?:[){]|$)/.test(line) || isComment(line)) return open.at(-1);
+    while (open.length > 0 && indentOf(lines[open.at(-1) ?? 0] ?? "") >= indentOf(line)) open.pop();
+    return open[open.push(index) - 2];
   });
+  const found = new Map<number, string | undefined>();
+  return function around(index: number): string | undefined {
+    const parent = parents[index];
+    if (parent === undefined) return undefined;
+    if (!found.has(parent)) found.set(parent, definedBy(lines[parent] ?? "") ? lines[parent] : around(parent));
+    return found.get(parent);
+  };
 }
 
 /** Words that common languages reserve, or that nearly every file uses. */

@@ -74,6 +74,7 @@ export async function reviewRequest(briefing: Briefing, project: ProjectView): P
   const { mask } = project;
   const names = changes.map(({ name }) => name);
   const repository = openRepository(project, [...names, ...otherFiles]);
+  repository.expect(names);
   const diffs = [];
   for (const change of changes) diffs.push(await numberDiff(change, repository));
   const seesProject = stage !== "background" && !project.diffOnly;

@@ -144,6 +144,23 @@ test("a branch is judged by its base's settings, and the review is given as Mark
   expect([unsure.exitCode, JSON.parse(unsure.stdout).reason]).toEqual([2, "The schema is missing."]);
 });
 
+test.for([
+  [".reflex/reflex.json", JSON.stringify({ rules: [{ ...settings.rules[0], path: "src/**" }] }), "src/cart.js"],
+  [".gitattributes", "* linguist-generated\n", ".gitattributes"],
+])("a branch that hides its change with %s gets no PASS", async ([name, text, named]) => {
+  const { sandbox, codex, sent } = await reviewed({ files });
+  sandbox.git("switch", "-qc", "cents");
+  sandbox.write({ "src/cart.js": IN_CENTS, [name]: text });
+  sandbox.git("add", "-A");
+  sandbox.git("commit", "-qm", "Count in cents");
+  const env = { ...codex.env, HOME: sandbox.home };
+  expect(await reflexkit(sandbox, ["review", "--base", "main"], { env })).toMatchObject({
+    exitCode: 2,
+    stdout: expect.stringContaining(`a person must check: ${named}.`),
+  });
+  expect(sent()).not.toContain("sum(items)");
+});
+
 test("with --base, an opt-out that is not committed is respected", async () => {
   const { sandbox, codex } = await reviewed({ files });
   sandbox.write({ "src/cart.js": IN_CENTS, ".reflex/reflex.json": '{ "review": { "enabled": false } }' });

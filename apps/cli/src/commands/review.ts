@@ -28,7 +28,7 @@ export const review: Command = {
   async run(opened, { values: { base, branch, request, format = "text", sarif } }) {
     const linesOf = FORMATS.get(format);
     if (!linesOf) throw new Error(`--format takes text, markdown or sarif, not "${format}".`);
-    const project = base === undefined ? opened : await withBaseSettings(opened, base);
+    const project = await withBaseSettings(opened, base);
     const { offReason } = project.settings.review;
     if (offReason) throw new Error(`Review is off: ${offReason}. Nothing was sent.`);
 
@@ -36,10 +36,11 @@ export const review: Command = {
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
     const asking = `Asking ${reviewerName(project)}`;
     showProgress(asking);
-    const report = await openGate(project).review({
+    const given = await openGate(project).review({
       ...{ base, branch, request, signal: stop.signal },
       onProgress: (done, total) => showProgress(`${asking}: ${done} of ${total} parts done`),
     });
+    const report = (await project.base?.check(given, branch)) ?? given;
     if (sarif) await writeFile(sarif, `${JSON.stringify(toSarif(report), null, 2)}\n`);
     const { text: _, line, summary, ...data } = report;
     return {

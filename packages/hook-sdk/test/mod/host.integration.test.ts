@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { createSandbox, type Run, runClaude, startClaude } from "../../src/testing/index.ts";
-import { bash, buildProbe, judgements, modes, paths, pathWithoutNode, userHook } from "./support.ts";
+import { bash, buildProbe, fixture, judgements, modes, paths, pathWithoutNode, userHook } from "./support.ts";
 
 const probe = await buildProbe();
 const { plugins } = probe;
@@ -153,6 +153,17 @@ test.each(modes)("a question is not settled by auto mode: %s", async (mode) => {
   expect(judgements(sandbox)[0].input.permission_mode).toBe("auto");
   expect([sandbox.exists("asked"), sandbox.exists("plain")]).toEqual([false, true]);
   expect(run.results[0]?.text).toContain("Is that wanted?");
+});
+
+test.each(["personal", "managed"] as const)("a question reaches whoever answers the prompts: %s", async (mode) => {
+  const sandbox = createSandbox();
+  const mcpServers = { user: { command: "node", args: [fixture("approver.mjs")] } };
+  const commands = ["touch asked-yes", "touch asked-no-followed", "touch asked-edit"];
+  const args = ["--permission-prompt-tool", "mcp__user__approve"];
+  await runClaude({ sandbox, mode, plugins, mcpServers, args, script: commands.map(bash) });
+  expect(paths(sandbox)).toEqual([...commands, "touch asked-denied"].map((command) => `mod: ${command}`));
+  expect(judgements(sandbox)[0].can.ask).toBe(true);
+  expect(readdirSync(sandbox.cwd).sort()).toEqual([".git", "asked-yes"]);
 });
 
 describe.each(["personal", "managed"] as const)("after a call in the %s mode", (mode) => {

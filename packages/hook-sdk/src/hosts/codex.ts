@@ -1,3 +1,5 @@
+import type { Host } from "../context.ts";
+import { fs } from "../node/builtin.ts";
 import type { Fields } from "../values.ts";
 import { type Adapter, commonEvents, type Decoded } from "./adapter.ts";
 import { isShell, textOf, withResult } from "./finished.ts";
@@ -21,8 +23,8 @@ export const codex: Adapter = {
   can: { ask: false, keepGoing: true, halt: false },
   replacesAt: ["PostToolUse", "PostToolUseFailure"],
 
-  decode(raw) {
-    const { input, toHostInput } = decodeCall(tools, raw);
+  decode(raw, env) {
+    const { input, toHostInput } = decodeCall(tools, { ...raw, ...withServerName(raw.tool_name, env) });
     return {
       ...(raw.hook_event_name === "PostToolUse" ? decodeResult(input) : { input }),
       // The input's cwd follows the call, but the hook itself starts in the session's folder.
@@ -42,6 +44,18 @@ export const codex: Adapter = {
     return toEnvelope(reply, raw, specific);
   },
 };
+
+/** Codex writes the hyphens in an MCP server's name as underscores. Its settings have the name that other agents use. */
+function withServerName(tool: unknown, env: Host["env"]): Fields {
+  if (typeof tool !== "string" || !tool.startsWith("mcp__")) return {};
+  const files = [".codex", env.CODEX_HOME || `${env.HOME ?? env.USERPROFILE}/.codex`].map(
+    (one) => `${one}/config.toml`,
+  );
+  const text = files.map((file) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "")).join("\n");
+  const servers = Array.from(text.matchAll(/^[ \t]*\[mcp_servers\.["']?([\w-]+)/gm), ([, name]) => `mcp__${name}__`);
+  const server = servers.find((one) => tool.startsWith(one.replaceAll("-", "_")));
+  return server ? { tool_name: server + tool.slice(server.length) } : {};
+}
 
 function decodeResult(call: Fields): Pick<Decoded, "input" | "toHostOutput"> {
   const text = textOf(call.tool_response);

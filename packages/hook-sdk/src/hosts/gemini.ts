@@ -1,8 +1,8 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { digest } from "../digest.ts";
 import { fs } from "../node/builtin.ts";
 import { paragraphs } from "../protocol/output.ts";
-import type { Fields } from "../values.ts";
+import { describeError, type Fields } from "../values.ts";
 import type { Adapter, Decoded, HostReply } from "./adapter.ts";
 import { isShell, textOf, unframe, withResult } from "./finished.ts";
 import { STOP_FEEDBACK, toEnvelope } from "./json.ts";
@@ -112,10 +112,11 @@ function encodeBeforeTool(reply: HostReply, raw: Fields) {
   // It merges the new input into the old, so a field that is to go has to be overwritten.
   const removed = Object.keys(Object(raw.tool_input)).map((key) => [key, null]);
   const tool_input = toolInput && { ...Object.fromEntries(removed), ...toolInput };
-  if (context) saveContext({ ...raw, tool_input: tool_input ?? raw.tool_input }, context);
+  const fault = context && saveContext({ ...raw, tool_input: tool_input ?? raw.tool_input }, context);
   // Its prompt shows the message, and not the reason.
-  const asking = decision === "ask" && { raw: { decision }, message: paragraphs(reason, reply.message ?? "") };
-  return toEnvelope({ ...reply, ...asking }, raw, { tool_input });
+  const isAsking = decision === "ask";
+  const message = paragraphs(isAsking ? reason : "", reply.message ?? "", fault) || undefined;
+  return toEnvelope({ ...reply, message, ...(isAsking && { raw: { decision } }) }, raw, { tool_input });
 }
 
 /** Gemini CLI's own folder for the project, which contains the folder of the transcripts. */
@@ -145,13 +146,21 @@ const contextFile = (raw: Fields) =>
     `hook-context-${digest(process.argv[1] + callId(raw.session_id, raw.tool_name, raw.tool_input))}`,
   );
 
-function saveContext(raw: Fields, context: string): void {
-  fs.writeFileSync(contextFile(raw), context);
+/** Gives what to tell the user if that fails. */
+function saveContext(raw: Fields, context: string): string {
+  try {
+    if (!isAbsolute(projectFolder(raw))) throw new Error("the session has no transcript");
+    fs.mkdirSync(projectFolder(raw), { recursive: true });
+    fs.writeFileSync(contextFile(raw), context);
+    return "";
+  } catch (error) {
+    return `This text from a hook did not reach the model (${describeError(error)}): ${context}`;
+  }
 }
 
 function takeContext(raw: Fields): string {
   const file = contextFile(raw);
-  if (!fs.existsSync(file)) return "";
+  if (!isAbsolute(file) || !fs.existsSync(file)) return "";
   const context = fs.readFileSync(file, "utf8");
   fs.rmSync(file, { force: true });
   return context;

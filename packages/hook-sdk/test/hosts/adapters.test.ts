@@ -150,6 +150,23 @@ test.each([
   ).toBe(decision);
 });
 
+test("context that Gemini CLI cannot be given after the call goes to the user", async () => {
+  const raw = { ...recorded.gemini["PreToolUse.shell"], transcript_path: null };
+  const { output } = await replay(
+    createHooks().on("PreToolUse", () => sdk.addContext("A tip")),
+    "gemini",
+    raw,
+  );
+  expect(JSON.parse(output.stdout).systemMessage).toMatch(/did not reach the model.*A tip/);
+});
+
+test("a Codex MCP server gets the hyphens of its name back", async () => {
+  const { cwd } = sandbox({ "config.toml": '[mcp_servers.my-notes]\ncommand = "notes"\n' });
+  const raw = { ...recorded.codex["PreToolUse.mcp"], tool_name: "mcp__my_notes__add_note" };
+  const { input } = await replay(createHooks(), "codex", raw, { env: { CODEX_HOME: cwd } });
+  expect(input.tool_name).toBe("mcp__my-notes__add_note");
+});
+
 test("a Copilot MCP server whose name has hyphens is known from its settings", async () => {
   const { cwd } = sandbox({ ".mcp.json": '{ "mcpServers": { "my": {}, "my-notes": {} } }' });
   const raw = { ...recorded.copilot["PreToolUse.mcp"], tool_name: "my-notes-add-note" };

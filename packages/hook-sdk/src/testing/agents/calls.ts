@@ -37,7 +37,7 @@ const special: Record<OtherHost, Record<string, Translate>> = {
 const modelNames: Fields = { Read: "view", Write: "create", Edit: "edit", WebFetch: "web_fetch" };
 
 const mcpCall: Record<OtherHost, (server: string, tool: string) => Omit<NativeCall, "input">> = {
-  codex: (server, tool) => ({ namespace: `mcp__${server}`, tool }),
+  codex: (server, tool) => ({ namespace: `mcp__${server.replaceAll("-", "_")}`, tool: tool.replaceAll("-", "_") }),
   copilot: (server, tool) => ({ tool: `${server}-${tool}` }),
   gemini: (server, tool) => ({ tool: `mcp_${server}_${tool}` }),
   qwen: (server, tool) => ({ tool: `mcp__${server}__${tool}` }),

@@ -24,7 +24,7 @@ export interface Run {
   sessionId: string;
   /** Rejects where there is no Node. */
   node(): Promise<NodeFeatures>;
-  /** Inside the agent's process, throws if `node` was wanted, so that Node takes the event. Call it before any write. */
+  /** Where a fallback waits, throws if `node` was wanted, so that Node takes the event. Call it before any write. */
   yieldToNode(): Promise<void>;
   /** Waits for work on the state. A decision stands whatever becomes of that, so a failure is only told to the user. */
   withState<Result>(work: Promise<Result>): Promise<Result | undefined>;
@@ -58,7 +58,7 @@ export function createRun(options: GuardOptions, project: Project, sessionId: st
     sessionId,
     node: options.node ?? withoutNode,
     async yieldToNode() {
-      if (!missing || !context.inProcess) return;
+      if (!missing || !context.hasFallback) return;
       // Node reads the activity from disk, and reports a fault of the store itself.
       await writerOf(project.store, sessionId)
         .flush()

@@ -37,6 +37,8 @@ export interface Host {
   projectDir: string;
   /** Whether the handler runs inside Claude Code, where there is no Node. */
   inProcess: boolean;
+  /** Whether Node takes the event if this handler throws. It is true in a mod, unless Node has just failed to. */
+  hasFallback: boolean;
   /** Whether the mod has started Node for this event, because a handler failed inside Claude Code. */
   forMod: boolean;
   /** File access that works inside Claude Code too. */
@@ -78,6 +80,7 @@ export const bareHost: Omit<Host, "projectDir" | "can" | "rawInput"> = {
   env: {},
   environment: async () => ({}),
   inProcess: false,
+  hasFallback: false,
   forMod: false,
   files: { read: refuse, write: refuse, rename: refuse, remove: refuse, list: refuse, stat: refuse },
   hasSeen: async () => true,

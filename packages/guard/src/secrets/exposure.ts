@@ -9,8 +9,10 @@ export const exposedSecrets =
   async (effect, effects) => {
     const isCopy = effect.kind === "write" && effect.from?.some(isSecretsFile);
     if (!isCopy && !(effect.kind === "run" && effect.program === "git" && !effect.remote)) return [];
+    // With no Node, only the files that the call names are known. Otherwise every commit would be a question.
+    const named = () => (effect.kind === "run" ? effect.operands : (effect.from ?? [])).filter(isSecretsFile);
     const paths = await node()
-      .then(({ secretsEnteringGit }) => secretsEnteringGit(effect, effects))
+      .then(({ secretsEnteringGit }) => secretsEnteringGit(effect, effects), named)
       .catch(() => undefined);
     return paths?.map((path) => shortPath(path, project.policy.workspace));
   };

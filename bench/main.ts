@@ -1,4 +1,4 @@
-// Runs every benchmark, or those whose path holds one of the given words: `pnpm bench host rule-engine`.
+// Runs every benchmark, or those whose path contains one of the given words: `pnpm bench host rule-engine`.
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 
@@ -8,6 +8,7 @@ const BENCHMARKS = [
   "apps/plugin/bench/review.ts",
   "apps/plugin/bench/commands.ts",
   "apps/plugin/bench/limits.ts",
+  "packages/guard/bench/loss.ts",
   ...["rule-engine", "hook-sdk", "session-store", "secrets", "review-gate", "verdict-parser", "codex-client"].map(
     (library) => `packages/${library}/bench/main.ts`,
   ),

@@ -54,3 +54,25 @@ test.each(["review", "reflect"])("the plugin's %s imports no other feature, nor 
 test("the plugin reaches the libraries through their public entries only", () => {
   expect(importsUnder("apps/plugin/src").filter((path) => path.startsWith("packages/"))).toEqual([]);
 });
+
+test.each(libraries)("the folders of %s depend on each other in one direction", (library) => {
+  const source = `packages/${library}/src/`;
+  const folderOf = (path) =>
+    path.startsWith(source) ? /^[^/]+(?=\/)/.exec(path.slice(source.length))?.[0] : undefined;
+  let edges = filesMatching(`${source}*.ts`)
+    .flatMap((file) => importsOf(file).map((path) => [folderOf(file), folderOf(path)]))
+    .filter(([from, to]) => from && to && from !== to);
+  // Taking away every edge that is first or last on its paths leaves only those in a cycle.
+  for (let before = 0; before !== edges.length; ) {
+    before = edges.length;
+    edges = edges.filter(
+      ([from, to], _, all) => all.some((edge) => edge[0] === to) && all.some((edge) => edge[1] === from),
+    );
+  }
+  expect([...new Set(edges.map((edge) => edge.join(" -> ")))]).toEqual([]);
+});
+
+test("the plugin only wires, so it stays under 800 lines", () => {
+  const source = filesMatching("apps/plugin/src/*.ts").map(read).join("");
+  expect(source.split("\n").length).toBeLessThan(800);
+});

@@ -1,5 +1,5 @@
+import { fs } from "../builtin.ts";
 import type { Host } from "../context.ts";
-import { fs } from "../node/builtin.ts";
 import type { Fields } from "../values.ts";
 import { type Adapter, commonEvents, type Decoded } from "./adapter.ts";
 import { isShell, textOf, withResult } from "./finished.ts";

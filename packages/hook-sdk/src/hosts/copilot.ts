@@ -1,5 +1,5 @@
+import { fs } from "../builtin.ts";
 import type { Host } from "../context.ts";
-import { fs } from "../node/builtin.ts";
 import { jsonOutput } from "../protocol/command.ts";
 import { asJson, type Fields, isObject } from "../values.ts";
 import { type Adapter, commonEvents } from "./adapter.ts";

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { fs } from "../builtin.ts";
 import { digest } from "../digest.ts";
-import { fs } from "../node/builtin.ts";
 import { paragraphs } from "../protocol/output.ts";
 import { describeError, type Fields } from "../values.ts";
 import type { Adapter, Decoded, HostReply } from "./adapter.ts";

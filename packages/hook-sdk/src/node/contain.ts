@@ -1,5 +1,5 @@
+import { builtin, fs } from "../builtin.ts";
 import { describeError } from "../values.ts";
-import { builtin, fs } from "./builtin.ts";
 import { divertStdout } from "./divert.ts";
 
 export interface Containment {

@@ -1,5 +1,5 @@
+import { fs } from "../builtin.ts";
 import type { Files } from "../context.ts";
-import { fs } from "./builtin.ts";
 
 /** The most that Claude Code reads for a mod. The same limit here keeps both alike. */
 const MAX_BYTES = 4 * 1024 * 1024;

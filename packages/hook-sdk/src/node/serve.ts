@@ -1,3 +1,4 @@
+import { fs } from "../builtin.ts";
 import type { Host } from "../context.ts";
 import type { Hooks } from "../hooks.ts";
 import { receive } from "../hosts/receive.ts";
@@ -6,7 +7,6 @@ import type { CommandOutput } from "../protocol/command.ts";
 import { toEntries } from "../protocol/entries.ts";
 import { paragraphs } from "../protocol/output.ts";
 import { describeError } from "../values.ts";
-import { fs } from "./builtin.ts";
 import { type Containment, contain } from "./contain.ts";
 import { nodeHost } from "./host.ts";
 import { refuseOldNode } from "./old-node.ts";

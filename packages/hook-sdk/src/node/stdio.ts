@@ -1,4 +1,4 @@
-import { fs } from "./builtin.ts";
+import { fs } from "../builtin.ts";
 
 // Taken before `contain` diverts it.
 const { writeSync } = fs;

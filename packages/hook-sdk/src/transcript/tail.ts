@@ -1,4 +1,4 @@
-import { fs } from "../node/builtin.ts";
+import { fs } from "../builtin.ts";
 
 /** The lines in the last bytes of a file, of which the first may be cut. Nothing if there is no such file. */
 export function tailOf(path: string, bytes: number): string[] | undefined {

@@ -5,8 +5,8 @@ import { AT_STOP, EAGER, eventually, mcpServers, reviewed, think, times } from "
 
 const usageLimit = { status: 429, body: { error: { type: "usage_limit_reached", plan_type: "plus" } } };
 
-test("A missing Codex blocks nothing, and only the user hears of it, once a session", async () => {
-  const { sandbox, gate, start } = await reviewed({ limits: EAGER });
+test("A missing Codex blocks nothing, and only the user hears of the two choices, once", async () => {
+  const { sandbox, gate, start, run } = await reviewed({ limits: EAGER });
   const turn = (name) => [write(sandbox, name, "BUG\n"), bash(`ls missing-${name}`), "Done."];
   const claude = await start([...turn("a.ts"), ...turn("b.ts")], { env: { PATH: sandbox.env().PATH } });
   const [first, second] = [await claude.send("Go"), await claude.send("Again")];
@@ -15,6 +15,8 @@ test("A missing Codex blocks nothing, and only the user hears of it, once a sess
   expect([first.told.length, second.told.length]).toEqual([3, 3]);
   expect([...first.told, ...second.told].join()).not.toMatch(/UNCERTAIN|not installed/);
   await eventually(async () => (await gate.status()).callsToday).toBe(0);
+  expect(first.shown).toContain('"reviewer": "claude"');
+  expect((await run(turn("c.ts"), { env: { PATH: sandbox.env().PATH } })).shown).toBe("");
 });
 
 test("A usage limit clears no FAIL and makes none: the finding is unverified, calls pause, the user hears once", async () => {

@@ -64,6 +64,8 @@ test("A reply in prose is returned, though Claude Code asks again for the schema
   const claude = await scriptedClaude([[{ text: "Let me look." }, call], "Verdict: FAIL", "As I said."]);
   const result = await claude.run({ schema: undefined, jsonSchema: { type: "object" }, tools: [lookUp] });
   expect(result).toMatchObject({ ok: true, text: "Verdict: FAIL\n\nAs I said." });
+  // The scripted model says "done" to a request that offers no tool at all.
+  expect(await claude.run({ schema: undefined })).toMatchObject({ ok: true, text: "done" });
 });
 
 test.for([

@@ -1,2 +1,2 @@
-export type { TextEntry, ToolEntry, TranscriptEntry } from "./parse.ts";
-export { readTranscript, readTranscriptTail } from "./read.ts";
+export type { NoticeEntry, TextEntry, ToolEntry, TranscriptEntry } from "./parse.ts";
+export { readTranscript, readTranscriptTail, readTranscriptWithNotices } from "./read.ts";

@@ -1,5 +1,5 @@
 import { toBlocks, toText } from "../content.ts";
-import { isUserPrompt } from "../prompt.ts";
+import { isUserPrompt, taskNoticeOf } from "../prompt.ts";
 import { isObject } from "../values.ts";
 
 interface Origin {
@@ -25,9 +25,13 @@ export interface ToolEntry extends Origin {
   isError?: boolean;
 }
 
+/** What the host notes between the messages. */
+export type NoticeEntry = Origin &
+  ({ kind: "compaction" } | { kind: "task-end"; toolUseId: string | undefined; succeeded: boolean });
+
 export type TranscriptEntry = TextEntry | ToolEntry;
 export type Result = { kind: "result"; id: string; result: string; isError: boolean };
-type Part = TranscriptEntry | Result;
+type Part = TranscriptEntry | NoticeEntry | Result;
 
 /** Most of a transcript is bookkeeping, which its first bytes give away. */
 const bookkeeping = /^\{"type":"(?:api-|queue-|file-history|progress)|^\{[^{]*"attachment":\{"type":"(?!queued_)\w+"/;
@@ -44,6 +48,11 @@ export function parseLine(line: Buffer): Part[] {
   if (!isObject(row)) return [];
   const origin = { cwd: asString(row.cwd), timestamp: asString(row.timestamp), branch: asString(row.gitBranch) };
   const { type, message, attachment } = row;
+
+  if (row.subtype === "compact_boundary") return [{ kind: "compaction", ...origin }];
+  const sent = isObject(attachment) ? attachment.prompt : type === "user" && isObject(message) && message.content;
+  const ended = typeof sent === "string" && taskNoticeOf({ prompt: sent });
+  if (ended) return [{ kind: "task-end", toolUseId: ended.toolUseId, succeeded: ended.succeeded, ...origin }];
 
   // A prompt that is typed while Claude works is stored as an attachment.
   if (isObject(attachment) && attachment.type === "queued_command" && !attachment.isMeta) {

@@ -1,12 +1,16 @@
 import { stat } from "node:fs/promises";
 import { readLines } from "./lines.ts";
-import { parseLine, type Result, type ToolEntry, type TranscriptEntry } from "./parse.ts";
+import { type NoticeEntry, parseLine, type Result, type ToolEntry, type TranscriptEntry } from "./parse.ts";
 
 /** How much may pile up behind a call whose result has not come, or behind a result whose call has not. */
 const patience = { entries: 1000, bytes: 8 * 1024 * 1024 };
 
 /** Streams a whole transcript in order and in bounded memory. Damaged lines and those over 8 MB are skipped. */
-export const readTranscript = (path: string): AsyncGenerator<TranscriptEntry> => readFrom(path, 0);
+export const readTranscript = (path: string): AsyncGenerator<TranscriptEntry> => messagesFrom(path, 0);
+
+/** The same, with each compaction and each end of a background task in its place. */
+export const readTranscriptWithNotices = (path: string): AsyncGenerator<TranscriptEntry | NoticeEntry> =>
+  readFrom(path, 0);
 
 /**
  * The last entries of a transcript: the fewest that hold `maxChars` characters. Entries are never cut, so the
@@ -23,7 +27,7 @@ export async function readTranscriptTail(path: string, { maxChars = 50_000 } = {
     const tail: { entry: TranscriptEntry; chars: number }[] = [];
     let total = 0;
     let first = 0;
-    for await (const entry of readFrom(path, Math.max(0, size - window))) {
+    for await (const entry of messagesFrom(path, Math.max(0, size - window))) {
       const chars = charsOf(entry);
       tail.push({ entry, chars });
       total += chars;
@@ -36,9 +40,14 @@ export async function readTranscriptTail(path: string, { maxChars = 50_000 } = {
   }
 }
 
+async function* messagesFrom(path: string, start: number): AsyncGenerator<TranscriptEntry> {
+  for await (const entry of readFrom(path, start))
+    if (entry.kind !== "compaction" && entry.kind !== "task-end") yield entry;
+}
+
 /** A result is only ever given as part of its call, so that a caller who withholds by call cannot miss one. */
-async function* readFrom(path: string, start: number): AsyncGenerator<TranscriptEntry> {
-  const queue: { entry: TranscriptEntry; readAt: number }[] = [];
+async function* readFrom(path: string, start: number): AsyncGenerator<TranscriptEntry | NoticeEntry> {
+  const queue: { entry: TranscriptEntry | NoticeEntry; readAt: number }[] = [];
   const unanswered = new Map<string, ToolEntry>();
   // The host sometimes writes a result before its call.
   const results = new Map<string, Result & { readAt: number }>();
@@ -53,7 +62,7 @@ async function* readFrom(path: string, start: number): AsyncGenerator<Transcript
   for await (const lines of readLines(path, start)) {
     for (const line of lines) {
       for (const part of parseLine(line)) {
-        bytes += part.kind === "result" ? part.result.length : part.kind === "tool" ? line.length : part.text.length;
+        bytes += part.kind === "result" ? part.result.length : "text" in part ? part.text.length : line.length;
         if (part.kind === "result") results.set(part.id, { ...part, readAt: bytes });
         else queue.push({ entry: part, readAt: bytes });
         if (part.kind === "tool") unanswered.set(part.id, part);

@@ -56,20 +56,20 @@ export class Lookups {
     return stat ? normalize(stat.realPath) : resolve(await this.realPath(dirname(tidy)), `./${basename(tidy)}`);
   }
 
-  #peek<Method extends keyof Files>(method: Method, path: string): Answer<Method> | undefined {
+  #peek<Method extends Lookup>(method: Method, path: string): Answer<Method> | undefined {
     const key = method + path;
     if (!this.#known.has(key) && this.#asked.size < MAX_LOOKUPS) this.#awaited.push(this.#ask(method, path));
     return this.#known.get(key) as Answer<Method> | undefined;
   }
 
-  #ask<Method extends keyof Files>(method: Method, path: string): Promise<Answer<Method> | undefined> {
+  #ask<Method extends Lookup>(method: Method, path: string): Promise<Answer<Method> | undefined> {
     const key = method + path;
     if (!this.#asked.has(key)) this.#asked.set(key, this.#fetch(method, path));
     if (this.#asked.size === MAX_LOOKUPS) this.problem = `it needs more than ${MAX_LOOKUPS} file lookups`;
     return this.#asked.get(key) as Promise<Answer<Method> | undefined>;
   }
 
-  async #fetch(method: keyof Files, path: string): Promise<unknown> {
+  async #fetch(method: Lookup, path: string): Promise<unknown> {
     let answer: unknown;
     try {
       answer = await this.#files[method](path);
@@ -81,4 +81,5 @@ export class Lookups {
   }
 }
 
-type Answer<Method extends keyof Files> = Awaited<ReturnType<Files[Method]>>;
+type Lookup = Exclude<keyof Files, "write">;
+type Answer<Method extends Lookup> = Awaited<ReturnType<Files[Method]>>;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import {
-  ALL_HOLD,
+  AS_RULED,
   expectTidy,
   failedHooks,
   failingWrites,
@@ -13,7 +13,7 @@ import {
 } from "./support/faults.ts";
 import { bash, write } from "./support/plugin.ts";
 
-/** A turn whose FAIL holds Stop until it is mended. */
+/** A turn whose FAIL blocks Stop until it is mended. */
 const failAndMend = (sandbox) => [
   ...turn(sandbox, "last.ts", "BUG(last.ts)\n"),
   bash("echo mended > last.ts"),
@@ -21,7 +21,7 @@ const failAndMend = (sandbox) => [
 ];
 
 function expectAllWell(report) {
-  expect(outcomes(report)).toEqual([...ALL_HOLD, "ran"]);
+  expect(outcomes(report)).toEqual([...AS_RULED, "ran"]);
   expect(report.told[5]).toContain("The lock of last.ts leaks");
   expect(news(report).at(-1)).toContain("reflex: Review: PASS");
   expect(news(report).join()).not.toMatch(/damaged|problem:|failed/);

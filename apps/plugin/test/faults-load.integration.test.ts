@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { openProject } from "@reflexkit/project";
 import { expect, test, vi } from "vitest";
 import {
-  ALL_HOLD,
+  AS_RULED,
   bothPaths,
   bytesIn,
   expectTidy,
@@ -38,7 +38,7 @@ test("eight sessions in one project each get their own pauses and findings", { t
     files.map((file, index) => run(play(file), { mode: bothPaths[index % 2], timeoutMs })),
   );
   for (const [index, one] of runs.entries()) {
-    expect([one.code, outcomes(one), failedHooks(one)]).toEqual([0, [...ALL_HOLD, "ran"], []]);
+    expect([one.code, outcomes(one), failedHooks(one)]).toEqual([0, [...AS_RULED, "ran"], []]);
     expect(one.told).toHaveLength(7);
     expect(one.told[5].match(/The lock of \S+/g)).toEqual([`The lock of ${files[index]}`]);
     expect(news(one).at(-1)).toBe("reflex: Review: PASS (1 file).");

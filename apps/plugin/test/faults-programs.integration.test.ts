@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import {
-  ALL_HOLD,
+  AS_RULED,
   expectTidy,
   failedHooks,
   guarded,
@@ -13,6 +13,7 @@ import {
   turn,
 } from "./support/faults.ts";
 import { pathWithoutNode } from "./support/guard.ts";
+import { bash } from "./support/plugin.ts";
 
 const PASS = "reflex: Review: PASS (1 file).";
 
@@ -27,39 +28,35 @@ async function twoTurns({ sandbox, start }, mode, PATH, env = {}) {
   return { calls: outcomes(run), told: news(run) };
 }
 
-test("without git, rules hold and tool edits are still reviewed", async () => {
+test("without git, rules stay in force and tool edits are still reviewed", async () => {
   const project = await guarded();
   const system = pathWithoutNode(project.sandbox);
   rmSync(join(system, "git"), { force: true });
   expect(await twoTurns(project, "mods-off", `${project.codex.bin}:${system}`, SLOW_BACKGROUND)).toEqual({
-    calls: [...ALL_HOLD, ...ALL_HOLD],
+    calls: [...AS_RULED, ...AS_RULED],
     told: [PASS, expect.stringMatching(/Only tool edits are reviewed, since git was not found\. \w/), PASS],
   });
 });
 
-test("without Node, rules hold in-process and no hook fails", async () => {
+test("without Node, rules stay in force in-process and no hook fails", async () => {
   const project = await guarded();
   expect(await twoTurns(project, "personal", pathWithoutNode(project.sandbox))).toEqual({
-    calls: [...ALL_HOLD, ...ALL_HOLD],
+    calls: [...AS_RULED, ...AS_RULED],
     told: ["reflex: Node is not on the PATH, so only the checks of tool calls run. Install Node 20 or later."],
   });
 });
 
-test("without Node and with mods off, the user hears that nothing is checked", async () => {
-  const project = await guarded();
-  expect(await twoTurns(project, "mods-off", pathWithoutNode(project.sandbox))).toEqual({
-    calls: Array(8).fill("ran"),
-    told: [
-      "reflex: Node is not on the PATH, so no hook runs and tool calls are NOT checked. Install Node 20 or later.",
-    ],
-  });
+test("without Node and with mods off, the host reports that each hook has failed, and why", async () => {
+  const { sandbox, run } = await guarded();
+  const result = await run([bash("ls")], { mode: "mods-off", env: { PATH: pathWithoutNode(sandbox) } });
+  expect(failedHooks(result).find(({ hook_event }) => hook_event === "PreToolUse").stderr).toMatch(/node.*not found/);
 });
 
-test("without Codex, rules hold with mods off too", async () => {
+test("without Codex, rules stay in force with mods off too", async () => {
   const project = await guarded();
   const PATH = `${pathWithoutNode(project.sandbox)}:${dirname(process.execPath)}`;
   expect(await twoTurns(project, "mods-off", PATH)).toEqual({
-    calls: [...ALL_HOLD, ...ALL_HOLD],
+    calls: [...AS_RULED, ...AS_RULED],
     told: [expect.stringMatching(/Codex is not installed.*npm install -g @openai\/codex/)],
   });
 });
@@ -68,7 +65,7 @@ test("a Codex that hangs as it starts and ignores SIGTERM is ended with its chil
   const project = await guarded({ stopWaitSeconds: 2 });
   const codex = program(project.sandbox, "hung/codex", "trap '' TERM; sleep 1000 & wait");
   const { calls, told } = await twoTurns(project, "personal", `${dirname(codex)}:${project.sandbox.env().PATH}`);
-  expect(calls).toEqual([...ALL_HOLD, ...ALL_HOLD]);
+  expect(calls).toEqual([...AS_RULED, ...AS_RULED]);
   const notReviewed = expect.stringContaining("Not reviewed");
   expect(told).toEqual([notReviewed, expect.stringMatching(/problem: .*gave no answer within 2 s\. \w/), notReviewed]);
 });

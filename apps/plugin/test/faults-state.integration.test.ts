@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import {
-  ALL_HOLD,
+  AS_RULED,
   bothPaths,
   expectTidy,
   failedHooks,
@@ -67,7 +67,7 @@ test.each(bothPaths)("a data folder that is removed during a turn comes back by 
     { mode, env: SLOW_BACKGROUND },
   );
   const [first, second] = [await claude.send("Go"), await claude.send("Again")];
-  expect([outcomes(first), outcomes(second)]).toEqual([["slow", "ran", ...ALL_HOLD], ALL_HOLD]);
+  expect([outcomes(first), outcomes(second)]).toEqual([["slow", "ran", ...AS_RULED], AS_RULED]);
   expect([news(first), news(second)]).toEqual([["reflex: Review: PASS (2 files)."], [PASS]]);
   expect(failedHooks(await claude.close())).toEqual([]);
   await expectTidy(sandbox);
@@ -85,7 +85,7 @@ test.each([
   const play = [...turn(sandbox, "a.ts", "BUG(a.ts)\n"), bash("echo mended > a.ts"), "Mended."];
   const claude = await start(play, { mode, resume: sessionId });
   const first = await claude.send("Go on, then reflect");
-  expect(outcomes(first)).toEqual([...ALL_HOLD, "ran"]);
+  expect(outcomes(first)).toEqual([...AS_RULED, "ran"]);
   expect(first.told[5]).toContain("The lock of a.ts leaks");
   expect(first.told[7]).toContain("/reflex:reflect");
   expect(news(first).filter((line) => line.includes("damaged"))).toEqual([
@@ -100,6 +100,6 @@ test("a settings file that is broken from the start is told once where there is 
   const { sandbox, start } = await guarded();
   sandbox.write({ ".reflex/reflex.json": "{ broken" });
   const claude = await start(["Hello.", bash("ls")]);
-  expect((await claude.send("Hello")).shown).toContain("reflex.json:1:3: This is not valid JSON.");
+  expect((await claude.send("Hello")).shown).toContain("reflex.json:1:3: broken is not valid JSON.");
   expect((await claude.send("Go")).shown).toBe("");
 });

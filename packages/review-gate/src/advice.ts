@@ -8,7 +8,6 @@ import type { SessionContext } from "./context.ts";
 import type { Purpose } from "./options.ts";
 import { outboxIn } from "./outbox.ts";
 import { excerptTranscript, type ToolCall, type TranscriptEntry } from "./privacy/transcript.ts";
-import { WithheldValues } from "./privacy/withheld-values.ts";
 import { Redactor } from "./redaction/redactor.ts";
 import { learnWithheld, withheldNamedBy } from "./redaction/withheld.ts";
 import type { Advice } from "./results.ts";
@@ -37,7 +36,6 @@ const MODES = {
 const MAX_INPUT_CHARS = 6000;
 const MAX_TRANSCRIPT_CHARS = 40_000;
 const MAX_ANSWER_CHARS = 6000;
-const MAX_KNOWN_CHARS = 500_000;
 
 export interface Thought {
   thought: string;
@@ -138,16 +136,9 @@ async function callsOutsideReview(context: SessionContext, { entries, pathsOf = 
 const namedPaths = ({ input }: ToolCall): string[] =>
   [Object(input).file_path, Object(input).path].filter((path) => typeof path === "string");
 
-/** Prose and output quote values rather than lines, and unlike code can bear losing a word too many. */
 async function cleanerFor(context: SessionContext, redactor: Redactor): Promise<(text: string) => string> {
   await learnWithheld(redactor, [context.root]);
-  const known = new WithheldValues();
-  let room = MAX_KNOWN_CHARS;
-  for (const text of redactor.texts.toSorted((a, b) => a.length - b.length)) {
-    known.addContent(text.slice(0, room));
-    room = Math.max(room - text.length, 0);
-  }
-  return (text) => known.mask(redactor.mask(text));
+  return redactor.proseMask();
 }
 
 async function consult(

@@ -26,9 +26,9 @@ export const turn = (sandbox, file, content = "fine\n") => [
   write(sandbox, file, content),
   "Done.",
 ];
-export const ALL_HOLD = ["never", "slow", "ran", "ran"];
+export const AS_RULED = ["never", "slow", "ran", "ran"];
 
-/** For each call, the rule that held it. */
+/** For each call, the rule that stopped it. */
 export const outcomes = ({ results }) =>
   results.map(({ isError, text }) => (isError ? (/\[([\w-]+)\] Heed/.exec(text)?.[1] ?? text) : "ran"));
 
@@ -39,9 +39,11 @@ export const news = ({ shown }) =>
     .map((line) => line.replace(/^\S+ says: /, ""))
     .filter((line) => line && !/ by the rule |Codex reviews Claude's work/.test(line));
 
-/** The hooks that the host reports as failed. */
+/** The hooks that the host reports as failed. It also calls it an error when one denies a call, which has exit code 2. */
 export const failedHooks = ({ events }) =>
-  events.filter(({ subtype, outcome }) => subtype === "hook_response" && outcome === "error");
+  events.filter(
+    ({ subtype, outcome, exit_code }) => subtype === "hook_response" && outcome === "error" && exit_code !== 2,
+  );
 
 /** An environment in which the hooks' changes to the disk fail as `fault` says; see the fixture. */
 export function failingWrites(sandbox, fault) {

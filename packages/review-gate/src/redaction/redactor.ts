@@ -2,6 +2,7 @@ import { isSecretsFile, type KnownSecrets, maskSecrets } from "@reflexkit/secret
 import { type Content, readContent, realPath } from "@reflexkit/worktree";
 import type { Context } from "../context.ts";
 import { knownSecretsOf } from "../privacy/known-secrets.ts";
+import { WithheldValues } from "../privacy/withheld-values.ts";
 import { stored } from "../stored.ts";
 import { encryptedFiles } from "./encrypted.ts";
 import { hashLine, untagged } from "./lines.ts";
@@ -11,6 +12,7 @@ const WITHHELD = "[withheld]";
 const MIN_LINE_LENGTH = 6;
 /** Two files seldom share a line this long by chance. */
 const TELLING_LINE_LENGTH = 40;
+const MAX_VALUE_CHARS = 500_000;
 const MAX_STORED_LINES = 200;
 const MAX_STORED_FINGERPRINTS = 50;
 /** What a line gains when it is commented out, exported, numbered or put in a patch. */
@@ -33,7 +35,7 @@ export class Redactor {
   readonly #byVersion = new Map<string, Fingerprint>();
   readonly #byLine = new Map<number, Fingerprint[]>();
   /** The withheld texts that were learnt from files. */
-  readonly texts: string[] = [];
+  readonly #texts: string[] = [];
 
   private constructor(context: Context, known: KnownSecrets) {
     this.#context = context;
@@ -69,7 +71,7 @@ export class Redactor {
     if (!text.trim()) return [];
     const fingerprint = { path, version, lines: [...new Set(lineHashes(text))] };
     this.#add(fingerprint);
-    this.texts.push(text);
+    this.#texts.push(text);
     if (isSecretsFile(path)) this.#known.addFile(path, text);
     return [fingerprint];
   }
@@ -115,6 +117,20 @@ export class Redactor {
     const rest = shared.size === 0 ? text : text.replace(/.+/g, (line) => (isStruck(bare(line)) ? WITHHELD : line));
     return maskSecrets(rest, { known: this.#known });
   };
+
+  /**
+   * Gives a mask that also takes out every value of the withheld files learnt so far. Prose and output quote values
+   * rather than lines, and unlike code can bear losing a word too many.
+   */
+  proseMask(): (text: string) => string {
+    const values = new WithheldValues();
+    let room = MAX_VALUE_CHARS;
+    for (const text of this.#texts.toSorted((a, b) => a.length - b.length)) {
+      values.addContent(text.slice(0, room));
+      room = Math.max(room - text.length, 0);
+    }
+    return (text) => values.mask(this.mask(text));
+  }
 
   #add(fingerprint: Fingerprint): void {
     if ((this.#byVersion.get(fingerprint.version)?.lines.length ?? -1) >= fingerprint.lines.length) return;

@@ -10,7 +10,7 @@ const ONLY_LOOKS = /^\s*(?:cat|ls|grep|rg|find|head|tail|sed|echo|printf|mkdir|g
 const MAX_COMMAND_CHARS = 300;
 
 /** The commands that seem to test, lint or build, each with the outcome of its last run. */
-export function checksAmong(commands: readonly Command[], changes: readonly Change[]): Briefing["checks"] {
+export function checksAmong(commands: readonly Command[], changes: readonly Change[]): NonNullable<Briefing["checks"]> {
   const changedAt = changes.reduce((latest, { times }) => Math.max(latest, times?.[0]?.[0] ?? 0), 0);
   const checks = commands.filter(
     ({ command }) =>

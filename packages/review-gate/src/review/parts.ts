@@ -6,7 +6,7 @@ import type { Change } from "../selection/change.ts";
 import { maskedDiff, sizeOf, splitDiff } from "../selection/diff.ts";
 
 const MAX_DIFF_CHARS = 80_000;
-const MAX_BACKGROUND_CHARS = 8000;
+const MAX_BACKGROUND_CHARS = 6000;
 export const MAX_CALLS = 8;
 
 /** Files that get one verdict. Usually they are the whole change and take one call. A large file takes several alone. */

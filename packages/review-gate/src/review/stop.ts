@@ -129,15 +129,16 @@ async function reviewWork(
   const { changes, redactor, foreign } = work;
   if (!redactor) return NOTHING_JUDGED;
   const answered = answer ? blocking((await findingStates(context, changes)).open, turn, work) : [];
-  const words = oneLine(redactor.mask(answer ?? ""), MAX_ANSWER_CHARS);
+  const mask = redactor.proseMask();
+  const words = oneLine(mask(answer ?? ""), MAX_ANSWER_CHARS);
   const ids = answered.map(({ id }) => id);
   await ledgerIn(context.shared).update((ledger) => withAnswer(ledger, ids, words));
 
   const job = {
     ...{ stage: "stop" as const, redactor, changes, foreign, requests: turn.requests },
     // An answer goes with the findings, and need not be sent twice.
-    lastMessage: answer ? undefined : lastMessage,
-    checks: checksAmong(work.commands, changes),
+    lastMessage: answer ? undefined : mask(lastMessage ?? ""),
+    checks: checksAmong(work.commands, changes).map((check) => ({ ...check, command: mask(check.command) })),
     states: await findingStates(context, changes),
   };
   const limits = { calls: context.settings.turnCalls - turn.calls, answered };

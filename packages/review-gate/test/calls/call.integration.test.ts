@@ -67,7 +67,7 @@ test("a third call waits until one of two ends or its lease expires", async () =
   await Promise.all(running);
 });
 
-test("a review that is killed holds neither a later stop nor a slot", async () => {
+test("a review that is killed blocks neither a later stop nor a slot", async () => {
   const p = project(undefined, { settings: { maxConcurrent: 1 } });
   await p.start();
   await p.edit("a.ts", "bad\n");

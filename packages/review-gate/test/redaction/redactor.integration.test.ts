@@ -184,6 +184,17 @@ test.each([
   },
 );
 
+test("a secrets file's values are masked in the agent's last message and in its answer to a finding", async () => {
+  const p = project({ ".env": ENV, "a.ts": "one\n" });
+  await p.start();
+  p.write("a.ts", "two\n");
+  p.replies.push(fail(), fail());
+  await p.session().stop({ lastMessage: "It now deploys to plum-orchard." });
+  await p.session().stop({ lastMessage: "No, quince-harbour has no lock." });
+  expect(p.prompts.join()).toMatch(/deploys to \[masked\].*No, \[masked\] has/s);
+  expect(everything(p)).not.toMatch(LEAK);
+});
+
 test("snapshots are private to the user, and old ones are removed", async () => {
   const p = project();
   const folder = join(p.state, "snapshots");

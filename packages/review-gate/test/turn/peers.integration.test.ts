@@ -26,7 +26,7 @@ test("each session's lines in a shared file are reviewed", async () => {
   expect(p.sent()).toEqual({ "a.ts": ["-line 2", "+first", "-line 8", "+second"] });
 });
 
-test("another session's FAIL does not hold this one", async () => {
+test("another session's FAIL does not block this one", async () => {
   const p = await twoSessions();
   p.write("a.ts", "theirs\n");
   p.replies.push(fail());

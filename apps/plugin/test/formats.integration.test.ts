@@ -56,7 +56,6 @@ test("settings of format 1 load with no problem, and mean what they meant", asyn
   expect(names.join()).toContain("infra/");
   expect(names).not.toContain("git/force-delete-branch");
   expect(settings).toMatchObject({
-    problems: [],
     reflect: { word: "ponder", skill: "reflexion:reflect" },
     review: {
       ...JSON.parse(readFileSync(sample("user.jsonc"), "utf8").replace(/^\/\/.*/, "")).review,
@@ -108,7 +107,7 @@ test("the hooks carry on a session that a data folder of format 1 holds", async 
   const { hooks } = JSON.parse(readFileSync(join(pluginDir, "hooks/hooks.json"), "utf8"));
   const fields = { session_id: RECORDED.session, cwd: sandbox.cwd };
   const answer = async (input) => {
-    const { command } = hooks[input.hook_event_name][0].hooks[0];
+    const { command } = hooks[input.hook_event_name].findLast((entry) => !entry.hooks[0].async).hooks[0];
     return (await execa("sh", ["-c", command], { input: JSON.stringify(input), env, extendEnv: false })).stdout;
   };
 

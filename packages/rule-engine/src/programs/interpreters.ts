@@ -42,7 +42,12 @@ export const INTERPRETERS: Programs = {
     subcommands: { x: packageRunner("p|package="), run: { forwardsStatus: true, act: runsPackageProgram } },
     act: interprets("js"),
   },
-  deno: { subcommands: { eval: { act: (proc) => followCode(proc.args.rest[0] ?? "", "js", proc) } } },
+  deno: {
+    subcommands: {
+      eval: { act: (proc) => followCode(proc.args.rest[0] ?? "", "js", proc) },
+      run: { options: "c|config= import-map=", own: 0, forwardsStatus: true, act: interprets("js") },
+    },
+  },
   perl: { options: "e|E|eval= i? I? M? m? F?", own: 0, forwardsStatus: true, act: interprets("perl") },
   ruby: { options: "e|eval= i? I= r= F?", own: 0, forwardsStatus: true, act: interprets("ruby") },
   php: { options: "r|eval= d=", own: 0, forwardsStatus: true, act: interprets("php") },

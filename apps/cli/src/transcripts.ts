@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { readTranscript, type TranscriptEntry } from "@reflexkit/hook-sdk/transcript";
+import { type NoticeEntry, readTranscriptWithNotices, type TranscriptEntry } from "@reflexkit/hook-sdk/transcript";
 import type { Workspace } from "@reflexkit/rule-engine";
 import { claudeFolder } from "./locate.ts";
 import { showProgress } from "./output.ts";
@@ -11,7 +11,7 @@ const MOST_IDS_REMEMBERED = 100_000;
 const ENTRIES_BETWEEN_PROGRESS = 1000;
 
 interface PastEntry {
-  entry: TranscriptEntry;
+  entry: TranscriptEntry | NoticeEntry;
   transcript: string;
   /** The same for a transcript and those of its subagents. */
   session: string;
@@ -36,7 +36,7 @@ export async function* pastEntries(workspace: Workspace): AsyncGenerator<PastEnt
       if (read++ % ENTRIES_BETWEEN_PROGRESS === 0) {
         showProgress(`Reading session ${index + 1} of ${sessions.size}, ${read - 1} entries so far`);
       }
-      const id = `${entry.kind === "tool" ? entry.id : entry.kind + entry.text.length} ${entry.timestamp}`;
+      const id = `${entry.kind === "tool" ? entry.id : entry.kind + ("text" in entry ? entry.text.length : "")} ${entry.timestamp}`;
       const isCopy = seen.has(id);
       if (seen.size >= MOST_IDS_REMEMBERED) seen.clear();
       if (entry.kind === "tool" || entry.timestamp) seen.add(id);
@@ -47,7 +47,7 @@ export async function* pastEntries(workspace: Workspace): AsyncGenerator<PastEnt
 
 async function* entriesOf(transcript: string, { roots }: Workspace) {
   let isOurs = false;
-  for await (const entry of readTranscript(transcript)) {
+  for await (const entry of readTranscriptWithNotices(transcript)) {
     // Folder names are lossy: those of `app/web` and `app-web` are the same.
     if (!isOurs && entry.cwd) {
       const start = `${entry.cwd.replaceAll("\\", "/")}/`;
@@ -55,12 +55,13 @@ async function* entriesOf(transcript: string, { roots }: Workspace) {
       if (!isOurs) return;
     }
     // What a subagent is told comes from the agent, and is no prompt of the user's.
-    if (entry.kind === "tool" || !/[\\/]subagents[\\/]/.test(transcript)) yield { entry, transcript };
+    if (entry.kind === "tool" || entry.kind === "task-end" || !/[\\/]subagents[\\/]/.test(transcript))
+      yield { entry, transcript };
   }
 }
 
 /** Merges streams that are each in order. */
-async function* byTime<Item extends { entry: TranscriptEntry }>(streams: AsyncGenerator<Item, void>[]) {
+async function* byTime<Item extends Pick<PastEntry, "entry">>(streams: AsyncGenerator<Item, void>[]) {
   const heads: { item: Item; stream: AsyncGenerator<Item, void> }[] = [];
   const advance = async (stream: AsyncGenerator<Item, void>) => {
     const { value: item } = await stream.next();

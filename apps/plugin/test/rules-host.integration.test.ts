@@ -19,6 +19,11 @@ const rules = [
   rule("prefix", { env: "HUSKY=0" }),
   rule("folder", { command: "touch", cwd: "config" }),
   rule("pipe", { command: "echo", pipedTo: "sh" }),
+  rule("generated", { on: "write", path: "*.gen", contains: "DO NOT EDIT" }),
+  rule("short", { on: "write", path: "*.long", longerThan: 2 }),
+  rule("installed", { command: "uname", unless: { present: "node_modules" } }),
+  rule("no-debug", { command: "whoami", when: { changed: { path: "*.js", content: "debugger" } } }),
+  rule("red-first", { on: "write", path: "fix.js", requires: { command: "red.sh", fails: true, anytime: true } }),
   rule("parameter", { on: "tool", pattern: "mcp__.*", parameters: { thought: "secret*" } }),
 ];
 const files = {
@@ -29,6 +34,9 @@ const files = {
   "test.sh": "echo run >> runs.log",
   "schema.sh": "cat config/a > schema.out",
   "config/a": "1",
+  "red.sh": "exit 1",
+  "a.gen": "// DO NOT EDIT",
+  "suite/b.test.js": "it(1)",
   "a.test.js": "// TODO\nit(1)\nit(2)\n",
 };
 
@@ -104,7 +112,7 @@ describe.each(modes)("in the %s mode", (mode) => {
   test("a background run counts once it has ended well", async () => {
     sandbox.write({ "test.sh": "while [ ! -e ../finish ]; do sleep 0.05; done" });
     const background = { tool: "Bash", input: { command: "npm test", run_in_background: true } };
-    expect((await turn([background, bash(commit)])).told.join()).toContain("has not been seen to end");
+    expect((await turn([write("b.js"), background, bash(commit)])).told.join()).toContain("has not been seen to end");
     steps = [bash(commit)];
     sandbox.write({ "../finish": "" });
     expect((await session.nextTurn()).results).toMatchObject([{ isError: false }]);
@@ -137,6 +145,16 @@ describe.each(modes)("in the %s mode", (mode) => {
       [bash("HUSKY=0 touch marker"), "prefix"],
       [bash("(cd config && touch marker)"), "folder"],
       [bash("echo touch marker | sh"), "pipe"],
+      [bash("rm -r suite"), "keep-tests"],
+      [bash("echo x >> a.gen"), "generated"],
+      [write("a.long", "a\nb\nc"), "short"],
+      [bash("uname"), "installed"],
+      [bash("whoami"), "ran"],
+      [write("debug.js", "debugger"), "ran"],
+      [bash("whoami"), "no-debug"],
+      [write("fix.js"), "red-first"],
+      [bash("sh red.sh"), "ran"],
+      [write("fix.js"), "ran"],
       [think("secret plan"), "parameter"],
     ];
     expect(await outcomes(cases.map(([call]) => call))).toEqual(cases.map(([, outcome]) => outcome));
@@ -173,6 +191,9 @@ describe.each(modes)("in the %s mode", (mode) => {
     const { rules, blockedStops } = JSON.parse((await reflexkit(sandbox, ["replay", "--json"])).stdout);
     const count = (name) => rules.find(({ rule }) => rule === name)?.matches;
     expect([count("no-push"), count("schema"), count("documented"), blockedStops]).toEqual([1, undefined, 1, 1]);
+    expect(count("guide")).toBe(2);
+    // The commits after the background run has ended are not among these.
+    expect(count("tested")).toBe(5);
   });
 });
 

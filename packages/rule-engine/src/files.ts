@@ -9,6 +9,8 @@ export interface Files {
   /** The names in a folder. */
   list(path: string): Promise<readonly string[] | undefined>;
   read(path: string): Promise<string | undefined>;
+  /** Writes a whole file, and makes its folders. Only `folderCache` needs it. */
+  write?(path: string, text: string): Promise<void>;
 }
 
 export interface FileStat {

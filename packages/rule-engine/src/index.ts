@@ -27,7 +27,7 @@ export { suggestException } from "./policy/exception.ts";
 export { createLoader, type GivenSettings, type LoaderOptions } from "./policy/loader.ts";
 export type { Policy, Source } from "./policy/policy.ts";
 export { isReadRejected } from "./policy/read-rejected.ts";
-export type { AttemptOutcome, Facts, LastAttempt } from "./rules/facts.ts";
+export type { AttemptOutcome, Facts, LastAttempt, Versions } from "./rules/facts.ts";
 export { assumedLoss, discardsOf, isTemporary, type LossKind, mayLose, movedInto } from "./rules/loss.ts";
 export type {
   Action,

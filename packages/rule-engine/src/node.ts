@@ -18,7 +18,7 @@ export const nodeFiles: Files = {
 
 /** A cache in private files. Pass a `version` that changes with this library and with your sections. */
 export const fileCache = (folder: string, version: string): SettingsCache =>
-  folderCache({ read: nodeFiles.read, write }, folder, () => version);
+  folderCache({ ...nodeFiles, write }, folder, () => version);
 
 /** The cache checks what it reads, so a torn write is only a miss. */
 async function write(path: string, text: string): Promise<void> {

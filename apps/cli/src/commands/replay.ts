@@ -72,13 +72,14 @@ const COUNTERS = {
 
 /** The ruling on each call, prompt and end of a turn. What the rules would have stopped still counts as having run. */
 async function* rulings(policy: Policy) {
-  type Past = { entry: TranscriptEntry; transcript: string; session: string; isCopy: boolean };
+  type Past = { entry: TranscriptEntry; transcript: string; session: string; isCopy: boolean; isJudged?: true };
   let history = new RecordedSession(policy);
   let previous: Past | undefined;
+  const running = new Map<string | undefined, (end: "passed" | "failed") => void>();
 
   async function* endTurn() {
     // A turn that was interrupted ends with a call, and had no stop.
-    if (previous?.entry.kind !== "assistant" || !history.hasChangedInTurn) return;
+    if (previous?.entry.kind !== "assistant" || previous.isJudged || !history.hasChangedInTurn) return;
     const { text, cwd } = previous.entry;
     const ruling = await decideTurn({ on: "stop", text, cwd }, policy, factsAt(previous.entry, history));
     history.ruled(ruling);
@@ -87,9 +88,18 @@ async function* rulings(policy: Policy) {
 
   for await (const past of pastEntries(policy.workspace)) {
     const { entry, session } = past;
+    if (entry.kind === "compaction" || entry.kind === "task-end") {
+      if (session !== previous?.session) continue;
+      // The host wakes an agent that has stopped, so a stop before the notice is judged without it.
+      yield* endTurn();
+      previous = { ...previous, isJudged: true };
+      if (entry.kind === "compaction") history.compacted();
+      else running.get(entry.toolUseId)?.(entry.succeeded ? "passed" : "failed");
+      continue;
+    }
     if (session !== previous?.session || entry.kind === "user") yield* endTurn();
     if (session !== previous?.session) history = new RecordedSession(policy);
-    previous = past;
+    previous = { ...past, entry };
     if (entry.kind === "assistant") continue;
 
     const facts = factsAt(entry, history);
@@ -98,21 +108,22 @@ async function* rulings(policy: Policy) {
       const call = { tool: entry.name, input: entry.input, cwd: entry.cwd };
       const decision = await decide(call, policy, facts);
       const end = endOf(entry);
-      if (end) await history.ran(call, decision, end);
+      const finish = end && (await history.ran(call, decision, end, isCreation(entry) ? undefined : ""));
+      if (finish && end === "running") running.set(entry.id, finish);
       ruling = decision;
     } else {
       ruling = await decideTurn({ on: "prompt", text: entry.text, cwd: entry.cwd }, policy, facts);
       history.prompted(entry.text);
     }
     history.ruled(ruling);
-    yield { ...past, ruling };
+    yield { ...past, entry, ruling };
   }
   yield* endTurn();
 }
 
 /** The disk has moved on, so only what the transcript says counts. */
 function factsAt(entry: TranscriptEntry, history: RecordedSession): Facts {
-  const existed = async () => !(entry.kind === "tool" && entry.result?.startsWith("File created"));
+  const existed = async () => !isCreation(entry);
   return {
     ...history.facts,
     branch: async () => entry.branch ?? "",
@@ -121,6 +132,8 @@ function factsAt(entry: TranscriptEntry, history: RecordedSession): Facts {
     text: async () => "",
   };
 }
+
+const isCreation = (entry: TranscriptEntry) => entry.kind === "tool" && entry.result?.startsWith("File created");
 
 /** Nothing for a call that was refused, and so never ran. */
 function endOf({ isError, result, input }: ToolEntry) {

@@ -1,8 +1,9 @@
 // What the rules ask of git and the disk. It needs Node, and is reached through the guard's loader.
 
 import { dirname, join, sep } from "node:path";
-import type { Attempt } from "@reflexkit/rule-engine";
+import type { Attempt, Versions } from "@reflexkit/rule-engine";
 import {
+  ABSENT,
   type Activity,
   authorOf,
   changesSince,
@@ -13,10 +14,13 @@ import {
   snapshotAt,
   statOf,
   takeSnapshot,
+  walk,
   worktreesOf,
 } from "@reflexkit/worktree";
 
 export { snapshotAt, takeSnapshot };
+
+const MAX_WALKED = 20_000;
 
 export async function gitBranch(folder: string): Promise<string> {
   const root = findCheckout(folder)?.root;
@@ -24,17 +28,28 @@ export async function gitBranch(folder: string): Promise<string> {
 }
 
 export const isTracked = async (path: string): Promise<boolean> =>
-  (await trackedIn(dirname(path), `:(literal)${path}`)).length > 0;
+  (await listed(dirname(path), "--", `:(literal)${path}`)).length > 0;
 
-async function trackedIn(folder: string, ...pathspecs: string[]): Promise<string[]> {
-  const root = findCheckout(folder)?.root;
-  if (!root) return [];
-  return (await gitFields(root, ["ls-files", "-z", "--", ...pathspecs])).map((name) => slashed(join(root, name)));
+/** The files below a folder, without those that git ignores. */
+export async function filesIn(folder: string): Promise<string[]> {
+  if (!findCheckout(folder)) return walk(folder, MAX_WALKED).files.map(slashed);
+  return listed(folder, "--cached", "--others", "--exclude-standard", "--", `:(literal)${folder}`);
 }
 
-/** The files whose content differs from the snapshot. It throws when some could not be looked at. */
-export async function changedPaths(snapshot: Snapshot, incoming: boolean): Promise<string[]> {
-  return (await changesIn(snapshot, incoming)).map(({ path }) => slashed(path));
+async function listed(folder: string, ...options: string[]): Promise<string[]> {
+  const root = findCheckout(folder)?.root;
+  if (!root) return [];
+  return (await gitFields(root, ["ls-files", "-z", ...options])).map((name) => slashed(join(root, name)));
+}
+
+/** The files whose content differs from the snapshot, by path. It throws when some could not be looked at. */
+export async function changedFiles(snapshot: Snapshot, incoming: boolean): Promise<Map<string, Versions>> {
+  const files = new Map<string, Versions>();
+  for (const { path, before, after } of await changesIn(snapshot, incoming)) {
+    const change = after.version === ABSENT.version ? "remove" : before.version === ABSENT.version ? "create" : "edit";
+    files.set(slashed(path), { change, before: before.text, after: after.text });
+  }
+  return files;
 }
 
 export async function hasAgentChanged(snapshot: Snapshot, calls: readonly Activity[]): Promise<boolean> {
@@ -48,10 +63,12 @@ export async function hasAgentChanged(snapshot: Snapshot, calls: readonly Activi
 export async function afterPass(attempt: Attempt, start: number, isInBackground: boolean, others: readonly Activity[]) {
   const snapshot = await takeSnapshot(attempt.root);
   const { isFollowedByProgram, changedBefore } = attempt;
-  const isAlone = !isFollowedByProgram && !isInBackground && others.length === 0;
+  // The disk does not say who wrote a file. People go on working beside a background run, which is more likely to
+  // write a report than a tracked file.
+  const sparesTracked = isInBackground || attempt.readOnly;
+  const isAlone = !isFollowedByProgram && !sparesTracked && others.length === 0;
   const during = isAlone ? [] : await changesIn(snapshotAt(attempt.root, start), true);
-  // People go on working beside a background run, which is more likely to write a report than a tracked file.
-  const tracked = new Set(isInBackground && during.length > 0 ? await trackedIn(attempt.root) : []);
+  const tracked = new Set(sparesTracked && during.length > 0 ? await listed(attempt.root) : []);
   const missed = [...attempt.changedAfter];
   for (const change of during) {
     const path = slashed(change.path);

@@ -1,6 +1,7 @@
-import { type Facts, readBranch } from "@reflexkit/rule-engine";
+import { type Facts, readBranch, type Versions } from "@reflexkit/rule-engine";
 import type { Snapshot } from "@reflexkit/worktree";
 import { readActivity } from "../activity/log.ts";
+import { memoize } from "../memoize.ts";
 import { tellOnce } from "../notices.ts";
 import type { NodeFeatures, Run } from "../run.ts";
 import { firedKey, historyOf } from "./state.ts";
@@ -13,17 +14,23 @@ export function historyFacts(session: Session, agent?: string): Facts {
   const { project } = session;
   const history = () => historyOf(session);
   const recall = <Value>(value: Promise<Value>) => value.catch(() => undefined);
+  const known = memoize<Promise<Map<string, Versions> | undefined>>();
+  const changes = (root: string) =>
+    known(session, root, () =>
+      inCheckout(session, async (node) => {
+        const start = await snapshotFor(root, await history().start.get(), "sessionStart", session, node);
+        return node.changedFiles(start, false);
+      }),
+    );
   return {
     branch: async (folder) =>
       (await readBranch(project.files, folder)) ?? inCheckout(session, (node) => node.gitBranch(folder)),
     tracked: (path) => inCheckout(session, (node) => node.isTracked(path)),
     prompt: async () => (await recall(history().turn.get()))?.prompt,
     hasFired: (rule) => recall(history().fired.get(firedKey(agent, rule))),
-    changed: (root) =>
-      inCheckout(session, async (node) => {
-        const start = await snapshotFor(root, await history().start.get(), "sessionStart", session, node);
-        return node.changedPaths(start, false);
-      }),
+    filesIn: (folder) => inCheckout(session, (node) => node.filesIn(folder)),
+    changed: (root) => changes(root).then((files) => files && [...files.keys()]),
+    versions: async (path, root) => (await changes(root))?.get(path),
     async lastAttempt(key) {
       const last = await recall(history().attempt(key).get());
       if (!last?.pass) return last;
@@ -31,7 +38,7 @@ export function historyFacts(session: Session, agent?: string): Facts {
       const changedSince = () =>
         inCheckout(session, async (node) => [
           ...missed,
-          ...(await node.changedPaths(snapshot ?? node.snapshotAt(root, at), true)),
+          ...(await node.changedFiles(snapshot ?? node.snapshotAt(root, at), true)).keys(),
         ]);
       return { outcome: last.outcome, changedSince };
     },

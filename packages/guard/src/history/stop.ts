@@ -81,7 +81,8 @@ async function hasAgentChanged(run: Run, cwd: string, record: TurnRecord | undef
   const activity = await run.withState(readActivity(run.project.store, run.sessionId));
   if (!activity) return true;
   const since = record?.snapshot?.at ?? activity.turnStart ?? 0;
-  const calls = activity.calls.filter(({ end = Infinity }) => end >= since);
+  // A server that an earlier turn left running would make each of the user's edits the agent's.
+  const calls = activity.calls.filter(({ start, end = Infinity, background }) => (background ? start : end) >= since);
   if (calls.length === 0) return false;
   const { root } = await workspaceAt(cwd, run.project.policy);
   const changed = await inCheckout(run, async (node) =>

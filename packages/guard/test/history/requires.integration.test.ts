@@ -59,6 +59,28 @@ test("what the command writes itself does not count, and what is written beside 
   expect(await commit()).toContain("src/c.ts changed");
 });
 
+test.each([
+  [{ command: "npm test", readOnly: true }, "npm test", "src/a.ts changed"],
+  [{ command: "npm test", readOnly: true }, "npm run format && npm test", undefined],
+  [{ command: "cargo fmt" }, "cargo fmt --all -- --check", "src/a.ts changed"],
+  [{ command: "cargo fmt" }, "cargo fmt", undefined],
+])("with %j, a save during `%s` gives: %s", async (requires, command, unmet) => {
+  const { bash } = createSession([rule("checked", { command: "git commit", requires })]);
+  await bash(command, { writes: { "src/a.ts": "saved", "report.xml": "by the run" } });
+  expect((await bash("git commit -m x")).model).toEqual(unmet ? expect.stringContaining(unmet) : "");
+});
+
+test("a failure can be required", async () => {
+  const requires = { command: "npm test", fails: true, since: "test" };
+  const { bash, edit } = createSession([rule("red-first", { on: "write", path: "src", requires })]);
+  await bash("npm test");
+  expect((await edit("src/a.ts")).model).toContain("`npm test` has not been seen to fail.");
+  await bash("npm test", { fails: true });
+  expect((await edit("src/a.ts")).model).toBe("");
+  await edit("test/a.ts");
+  expect((await edit("src/a.ts")).model).toContain("last failed before test/a.ts changed.");
+});
+
 test("a background run counts when it has ended well, as of its start", async () => {
   const { bash, commit, edit, prompt, write } = await start();
   const launch = (task) => bash("npm test", { response: { backgroundTaskId: task } });

@@ -128,6 +128,8 @@ test("a project with no such rule loads no git and keeps no history", async () =
     hooks: createGuard({ node: loader }),
   });
   await prompt();
+  // A prompt has the uncommitted files noted in the background, which is for undo.
+  loader.mockClear();
   await bash("npm test", { writes: { "src/a.ts": "1" } });
   await stop();
   expect(loader).not.toHaveBeenCalled();
@@ -139,4 +141,17 @@ test("git is asked whether a file is tracked", async () => {
   const { edit } = createSession([rule("applied", { on: "write", path: "src", tracked: true })]);
   const decisions = [await edit("src/a.ts"), await edit("src/new/b.ts"), await edit("src/new/b.ts")];
   expect(decisions.map(({ decision }) => decision)).toEqual(["deny", undefined, undefined]);
+});
+
+test("the user's edit beside a server from an earlier turn is no change of the agent's", async () => {
+  const { bash, prompt, stop, write } = createSession([rule("tested", { on: "stop", requires: { command: "make" } })]);
+  const running = { background_tasks: [{ id: "server" }] };
+  await prompt();
+  await bash("npm run dev", { response: { backgroundTaskId: "server" } });
+  await stop(running);
+  await prompt();
+  await write({ "src/a.ts": "by the user" });
+  expect((await stop(running)).model).toBe("");
+  await bash("node generate.js", { writes: { "src/b.ts": "b" } });
+  expect((await stop(running)).model).toContain("Heed tested.");
 });

@@ -36,13 +36,14 @@ function readingsOf(text: string, watched: readonly Trigger[]): ExampleEvent[] {
 
 async function fires(example: Exclude<Example, string>, policy: Policy, cwd: string): Promise<boolean> {
   const session = new RecordedSession(policy);
+  const present = async (path: string) => listOf(example.present).some((name) => resolve(cwd, name) === path);
   const judge = async (event: ExampleEvent, outcome?: "passed" | "failed") => {
-    const facts = { ...session.facts, ...diskOf(event, example.branch), exposedSecrets };
+    const facts = { ...session.facts, ...diskOf(event, example.branch), exposedSecrets, present };
     const rulings: Ruling[] = [];
     for (const happening of happeningsIn(event, cwd)) {
       if ("tool" in happening) {
         const decision = await decide(happening, policy, facts);
-        if (outcome) await session.ran(happening, decision, outcome);
+        if (outcome) await session.ran(happening, decision, outcome, event.old);
         rulings.push(decision);
       } else if (happening.on === "prompt" || !example.history || session.hasChangedInTurn) {
         rulings.push(await decideTurn(happening, policy, facts));

@@ -20,10 +20,15 @@ export function lint(rule: RuleDefinition): Warning[] {
       .filter((exception) => !watched.some((trigger) => applies(exception, trigger)))
       .flatMap((exception) => misplaced("An exception can never apply", [exception], watched)),
     ...(listOf(rule.unless).some((exception) => excusesAll(exception, rule)) ? [ALWAYS_EXCUSED] : []),
-    ...[rule, rule.when ?? {}, ...alternatives, ...exceptions, ...requirements].flatMap(mistakes),
+    ...[rule, rule.when ?? {}, ...alternatives, ...exceptions, ...requirements].flatMap(withFiles).flatMap(mistakes),
     ...missingGroups(rule),
   ];
 }
+
+const withFiles = (conditions: Conditions): Conditions[] => [
+  conditions,
+  ...listOf(conditions.changed).map((file) => (typeof file === "string" ? { path: file } : file)),
+];
 
 const keysOf = (conditions: Conditions) => CONDITION_KEYS.filter((key) => key in conditions);
 

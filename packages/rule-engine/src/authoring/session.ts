@@ -1,8 +1,9 @@
+import type { PathEffect } from "../effects/effect.ts";
 import { attemptsIn, outcomeOf } from "../policy/attempts.ts";
 import type { Call, Decision, Ruling } from "../policy/decide.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { AttemptOutcome, Facts } from "../rules/facts.ts";
-import { changedPaths } from "../rules/paths.ts";
+import type { AttemptOutcome, Facts, Versions } from "../rules/facts.ts";
+import { changesIn } from "../rules/paths.ts";
 import { isInProject } from "../workspace/places.ts";
 
 /**
@@ -13,7 +14,7 @@ export class RecordedSession {
   readonly #policy: Policy;
   /** Each change in order. A pass remembers how long this list was. */
   readonly #changes: string[] = [];
-  readonly #changed = new Set<string>();
+  readonly #changed = new Map<string, Versions>();
   readonly #attempts = new Map<string, { outcome: AttemptOutcome; passedAt: number | undefined }>();
   readonly #fired = new Set<string>();
   #prompt = "";
@@ -26,7 +27,8 @@ export class RecordedSession {
   /** To pass to `decide` and `decideTurn`. */
   readonly facts: Facts = {
     prompt: async () => this.#prompt,
-    changed: async () => [...this.#changed],
+    changed: async () => [...this.#changed.keys()],
+    versions: async (path) => this.#changed.get(path),
     hasFired: async (rule) => this.#fired.has(rule),
     lastAttempt: async (key) => {
       const { outcome = "none", passedAt } = this.#attempts.get(key) ?? {};
@@ -48,18 +50,51 @@ export class RecordedSession {
     for (const { rule } of matches) this.#fired.add(rule);
   }
 
-  /** Notes a call that ran. */
-  async ran(call: Call, decision: Decision, end: "passed" | "failed" | "running"): Promise<void> {
-    const inProject = (paths: readonly string[]) => paths.filter((path) => isInProject(path, decision.workspace));
-    for (const path of inProject(changedPaths(decision.effects))) {
-      this.#changes.push(path);
-      this.#changed.add(path);
-    }
-    for (const attempt of await attemptsIn(call, decision, this.#policy)) {
-      const outcome = outcomeOf(attempt, end);
-      const now = this.#changes.length - inProject(attempt.changedAfter).length;
-      const before = outcome === "failed" ? undefined : this.#attempts.get(attempt.key)?.passedAt;
-      this.#attempts.set(attempt.key, { outcome, passedAt: outcome === "passed" ? now : before });
-    }
+  /** A summary may have lost the messages of `once` rules. */
+  compacted(): void {
+    this.#fired.clear();
   }
+
+  /**
+   * Notes a call that ran. `old` is the text that its file had, if it was there. The function that it returns notes
+   * the end of a call that was still running.
+   */
+  async ran(call: Call, decision: Decision, end: End, old?: string): Promise<(end: End) => void> {
+    const inProject = (path: string) => isInProject(path, decision.workspace);
+    for (const change of changesIn(decision.effects).filter(({ real }) => inProject(real))) {
+      this.#changes.push(change.real);
+      this.#changed.set(change.real, versionsAfter(change, this.#changed.get(change.real), old));
+    }
+    const count = this.#changes.length;
+    const attempts = await attemptsIn(call, decision, this.#policy);
+    const note = (end: End) => {
+      for (const attempt of attempts) {
+        const outcome = outcomeOf(attempt, end);
+        const now = count - attempt.changedAfter.filter(inProject).length;
+        const before = outcome === "failed" ? undefined : this.#attempts.get(attempt.key)?.passedAt;
+        this.#attempts.set(attempt.key, { outcome, passedAt: outcome === "passed" ? now : before });
+      }
+    };
+    note(end);
+    return note;
+  }
+}
+
+type End = Parameters<typeof outcomeOf>[1];
+
+/** Of a file that is only edited, no more is known than the parts that the edits name. */
+function versionsAfter(effect: PathEffect, known: Versions | undefined, old: string | undefined): Versions {
+  const { kind, change, content = "", replaced = "" } = effect;
+  const isNew = old === undefined && change !== "edit";
+  const { before, after, ...last } = known ?? {
+    before: old ?? "",
+    after: old ?? "",
+    change: isNew ? "create" : "edit",
+  };
+  if (kind === "delete") return { before, after: "", change: "remove" };
+  const soFar = last.change === "create" ? "create" : "edit";
+  if (change === "overwrite") return { before, after: content, change: soFar };
+  return replaced && after.includes(replaced)
+    ? { before, after: after.replace(replaced, () => content), change: soFar }
+    : { before: `${before}\n${replaced}`, after: `${after}\n${content}`, change: soFar };
 }

@@ -2,8 +2,7 @@ import type { RunEffect } from "../effects/effect.ts";
 import { type AttemptOutcome, FactReader } from "../rules/facts.ts";
 import { newBudget } from "../rules/find.ts";
 import { changedPaths } from "../rules/paths.ts";
-import { effectsAfter, findRequired, type RequiredCall, requiredCalls } from "../rules/requirements.ts";
-import { listOf } from "../rules/rule.ts";
+import { allRequired, changesBy, effectsAfter, sourceOf } from "../rules/requirements.ts";
 import { type Call, type Decision, surroundings } from "./decide.ts";
 import type { Policy } from "./policy.ts";
 
@@ -15,6 +14,10 @@ export interface Attempt {
   readonly root: string;
   /** Whether a later change makes it due again. */
   readonly expires: boolean;
+  /** Whether it is its failure that is required. */
+  readonly fails: boolean;
+  /** Whether the call is known to change no tracked file, so that one that changes meanwhile is someone else's work. */
+  readonly readOnly: boolean;
   /** Whether the success of the call proves its success. */
   readonly proven: boolean;
   /** Whether nothing runs after it, so that a failure of the call is taken for its own. */
@@ -26,43 +29,42 @@ export interface Attempt {
   readonly changedAfter: readonly string[];
 }
 
+/** How formatters and compilers are told only to look. */
+const CHECK_FLAGS = ["--check", "--noEmit", "--dry-run"];
+
 /** The attempts that a decided call makes at meeting the policy's requirements. */
 export async function attemptsIn({ cwd, input }: Call, { effects }: Decision, policy: Policy): Promise<Attempt[]> {
-  const found: { call: RequiredCall; index: number; root: string }[] = [];
-  const shared = { on: "call" as const, input, effects, budget: newBudget(), facts: new FactReader({}, policy.files) };
-  for (const { definition, folder: base } of policy.rules) {
-    for (const call of listOf(definition.requires).flatMap((requirement) => requiredCalls(requirement, base))) {
-      const context = { ...(await surroundings(policy, cwd)), ...shared, base };
-      for (const place of await findRequired(call, context)) found.push({ call, ...place });
-    }
-  }
-
-  const sourceAt = (index: number) => (effects[index]?.kind === "run" ? effects[index].source : undefined);
-  const required = new Set(found.map(({ index }) => sourceAt(index)));
+  const { rules, files } = policy;
+  const shared = { on: "call" as const, input, effects, rules, budget: newBudget(), facts: new FactReader({}, files) };
+  const context = { ...(await surroundings(policy, cwd)), ...shared, base: "" };
+  const found = await allRequired(context);
   const isProven = ({ index }: { index: number }) => effects[index]?.kind !== "run" || effects[index].proven === true;
+  const writers = effects.filter((run): run is RunEffect => run.kind === "run" && run.opaque === true);
+  const onlyChecks = writers.length > 0 && writers.every(({ argv }) => argv.some((word) => CHECK_FLAGS.includes(word)));
   // Of several tries in one call, the last that is proven counts.
   const best = new Map([...found, ...found.filter(isProven)].map((one) => [`${one.call.key} ${one.root}`, one]));
-  return [...best].map(([key, { call, index, root }]) => {
+  const attempts = [...best].map(async ([key, { call, index, root }]) => {
     const later = call.on === "bash" ? effectsAfter(index, effects) : [];
-    // A wrapper and the command that it wraps have one source.
-    const runs = later.filter(
-      (effect): effect is RunEffect => effect.kind === "run" && effect.source !== sourceAt(index),
-    );
+    const { paths, writer } = await changesBy(later, context);
     return {
       key,
       root,
       expires: call.expires,
+      fails: call.fails,
+      readOnly: onlyChecks || (call.readOnly && writers.every(({ source }) => source === sourceOf(effects[index]))),
       proven: isProven({ index }),
-      isLast: runs.length === 0,
-      isFollowedByProgram: runs.some((run) => run.opaque && !required.has(run.source)),
+      isLast: later.every((effect) => effect.kind !== "run" || effect.source === sourceOf(effects[index])),
+      isFollowedByProgram: writer !== undefined,
       changedBefore: changedPaths(effects.slice(0, index)),
-      changedAfter: changedPaths(later),
+      changedAfter: paths,
     };
   });
+  return Promise.all(attempts);
 }
 
 /** What a call's end says about one of its attempts. Only `failed` takes back an earlier pass. */
-export function outcomeOf({ proven, isLast }: Attempt, call: "passed" | "failed" | "running"): AttemptOutcome {
+export function outcomeOf({ proven, isLast, fails }: Attempt, call: "passed" | "failed" | "running"): AttemptOutcome {
   if (!proven) return "hidden";
+  if (fails && call !== "running") return call === "failed" && isLast ? "passed" : "unclear";
   return call === "failed" && !isLast ? "unclear" : call;
 }

@@ -6,9 +6,9 @@ export interface SettingsCache {
   set(key: string, value: string): Promise<void>;
 }
 
-/** A cache in a folder, with one file for each settings file. `write` makes the file's folders too. */
+/** A cache in a folder, with one file for each settings file. */
 export function folderCache(
-  files: Pick<Files, "read"> & { write(path: string, text: string): Promise<void> },
+  files: Required<Files>,
   folder: string,
   version: () => string | Promise<string>,
 ): SettingsCache {

@@ -49,6 +49,10 @@ function switchedTo(effect: Effect | undefined, folder: string, effects: readonl
   return undefined;
 }
 
+/** `git switch -c fix` changes no file, unless it also names where to start. */
+export const onlyMakesBranch = (run: RunEffect): boolean =>
+  (isGit(run, "switch") || isGit(run, "checkout")) && CREATES.test(run.argv.at(-2) ?? "");
+
 const CREATES = /^(?:-q?[bBcC]|--(?:force-)?create|--orphan)$/;
 
 const isGit = (effect: Effect, subcommand: string): effect is RunEffect =>

@@ -1,6 +1,6 @@
 import type { RunEffect } from "../effects/effect.ts";
 import { basename } from "../paths/path.ts";
-import { wordGlob } from "../patterns/glob.ts";
+import { expandBraces, wordGlob } from "../patterns/glob.ts";
 import { type Budget, spend } from "../patterns/run.ts";
 import { equalOperands } from "../programs/synonyms.ts";
 import { listOf, type OneOrMore } from "./rule.ts";
@@ -10,7 +10,7 @@ type WordTest = ReturnType<typeof wordGlob>;
 type RunTest = (run: RunEffect, budget: Budget) => boolean;
 
 export function commandTest(commands: OneOrMore<string>): Test {
-  const tests = listOf(commands).map(commandReader);
+  const tests = commandsIn(commands).map(commandReader);
   return ({ run }, { budget }) => run !== undefined && tests.some((test) => test(run, budget) !== undefined);
 }
 
@@ -26,7 +26,7 @@ export function flagsTest(entries: OneOrMore<string>): Test {
 export function argsTest(globs: OneOrMore<string>, { command, ruleCommand }: Within): Test {
   const tests = listOf(globs).map((glob): RunTest => {
     if (isFlag(glob)) return flagGroupTest(glob);
-    const readers = listOf(command ?? (glob.includes("*") ? ruleCommand : undefined) ?? "*").map(commandReader);
+    const readers = commandsIn(command ?? (glob.includes("*") ? ruleCommand : undefined) ?? "*").map(commandReader);
     const isSame = wordGlob(glob);
     return (run, budget) =>
       readers.some((read) => run.operands.slice(read(run, budget) ?? Infinity).some((word) => isSame(word, budget)));
@@ -42,7 +42,7 @@ export function envTest(entries: OneOrMore<string>): Test {
 }
 
 export function pipedToTest(commands: OneOrMore<string>): Test {
-  const tests = listOf(commands).map(commandReader);
+  const tests = commandsIn(commands).map(commandReader);
   return ({ run }, { effects, budget }) => {
     const stages = new Set(run?.pipedTo);
     for (const index of stages) {
@@ -110,6 +110,10 @@ function flagGroupTest(entry: string): RunTest {
 }
 
 const isFlag = (word: string): boolean => word.length > 1 && word.startsWith("-");
+
+/** Braces around several words, as in `gh {run,pr checks}`, stand for commands of different lengths. */
+export const commandsIn = (written: OneOrMore<string> | undefined): string[] =>
+  listOf(written).flatMap((command) => (/\{[^{}]*\s/.test(command) ? expandBraces(command) : command));
 
 export const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
 

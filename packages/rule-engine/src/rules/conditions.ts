@@ -2,21 +2,32 @@ import { wordGlob } from "../patterns/glob.ts";
 import { Regex } from "../patterns/regex.ts";
 import { PLACES } from "../workspace/places.ts";
 import { branchTest } from "./branch.ts";
+import { changedTest } from "./changed.ts";
 import { argsTest, commandTest, envTest, flagsTest, pipedToTest } from "./command.ts";
 import { ifEmptyTest, LOSS_KINDS, lossTest } from "./loss.ts";
 import { type ParameterValues, parametersTest } from "./parameters.ts";
-import { changedTest, cwdTest, pathTest } from "./paths.ts";
-import { CALL_TRIGGERS, FILE_TRIGGERS, listOf, type OneOrMore, TRIGGERS, type Trigger } from "./rule.ts";
+import { cwdTest, pathTest, presentTest } from "./paths.ts";
+import {
+  CALL_TRIGGERS,
+  type ChangedFile,
+  FILE_TRIGGERS,
+  listOf,
+  type OneOrMore,
+  TRIGGERS,
+  type Trigger,
+} from "./rule.ts";
 import type { Test, Within } from "./test.ts";
-import { contentTest, patternTest, removedTest } from "./text.ts";
+import { containsTest, contentTest, longerThanTest, patternTest, removedTest } from "./text.ts";
 
 /** The kinds of value that a condition can take. A list of words in place of a kind allows any of those words. */
 interface Values {
   boolean: boolean;
+  count: number;
   regex: string;
   globs: OneOrMore<string>;
   paths: OneOrMore<string>;
   parameters: ParameterValues;
+  files: OneOrMore<string | ChangedFile>;
 }
 
 export type ValueKind = keyof Values | readonly string[];
@@ -149,6 +160,18 @@ const CALL = {
     description: "A regular expression found in the text that a change removes.",
     compile: removedTest,
   }),
+  contains: condition({
+    takes: "regex",
+    on: FILE_TRIGGERS,
+    description: "A regular expression found anywhere in the file.",
+    compile: (source, { isException }) => containsTest(source, isException),
+  }),
+  longerThan: condition({
+    takes: "count",
+    on: ["edit", "write", "prompt", "stop"],
+    description: "A number of lines that the file grows past, or that the message exceeds.",
+    compile: longerThanTest,
+  }),
   exists: condition({
     takes: "boolean",
     on: FILE_TRIGGERS,
@@ -202,10 +225,17 @@ const SESSION = {
       };
     },
   }),
-  changed: condition({
+  present: condition({
     takes: "paths",
     on: TRIGGERS,
-    description: "Globs of which one matches a file that was changed in this session.",
+    description: "Paths of which one exists.",
+    mistake: [/[*?{]/, "Name the file or folder in full."],
+    compile: presentTest,
+  }),
+  changed: condition({
+    takes: "files",
+    on: TRIGGERS,
+    description: "Globs or conditions, for a file that was changed in this session.",
     compile: changedTest,
   }),
 };

@@ -15,6 +15,10 @@ export interface Facts {
   readonly branch?: Fact<string, string>;
   /** Whether anything is at a path. By default, asked of the policy's files. */
   readonly exists?: Fact<string, boolean>;
+  /** The same, for a path that the call does not touch. */
+  readonly present?: Fact<string, boolean>;
+  /** The project's own files below a folder. Without it, `removed` does not look into a folder that is deleted. */
+  readonly filesIn?: Fact<string, readonly string[]>;
   /** A file's text, or `""` when there is none. By default, read from the policy's files. */
   readonly text?: Fact<string, string>;
   /** Whether git tracks a file. */
@@ -27,10 +31,19 @@ export interface Facts {
   readonly prompt?: () => Answer<string>;
   /** The files that were changed in this session, in the checkout with this root. */
   readonly changed?: Fact<string, readonly string[]>;
+  /** What this session has made of one of those files. */
+  readonly versions?: (path: string, root: string) => Answer<Versions>;
   /** What last became of the call that a requirement asks for. `attemptsIn` gives the keys. */
   readonly lastAttempt?: Fact<string, LastAttempt>;
   /** Whether the `once` rule of this name has fired already. */
   readonly hasFired?: Fact<string, boolean>;
+}
+
+/** A file's text before and after a change. A file that is not there has the text `""`. */
+export interface Versions {
+  readonly change: "create" | "edit" | "remove";
+  readonly before: string;
+  readonly after: string;
 }
 
 /**
@@ -107,10 +120,13 @@ export class FactReader {
   }
 }
 
+const isThere = (files: Files, path: string) => files.stat(path).then(Boolean, () => undefined);
+
 const fileFacts = (files: Files): Facts => ({
   loss: async (...call) => assumedLoss(...call),
   branch: (folder) => readBranch(files, folder),
-  exists: (path) => files.stat(path).then(Boolean, () => undefined),
+  exists: (path) => isThere(files, path),
+  present: (path) => isThere(files, path),
   async text(path) {
     try {
       const stat = await files.stat(path);

@@ -3,6 +3,7 @@ import { literalFilter } from "../patterns/literals.ts";
 import { mayLeadThrough } from "../patterns/path-glob.ts";
 import { type Budget, CutShort, spend } from "../patterns/run.ts";
 import type { FactReader } from "./facts.ts";
+import { filesDeleted, looksAtOldText } from "./folders.ts";
 import { Matcher } from "./matcher.ts";
 import { unmetRequirements } from "./requirements.ts";
 import { listOf, type Rule, type Trigger } from "./rule.ts";
@@ -34,14 +35,18 @@ export async function findHits(rules: readonly Rule[], occasion: Occasion, facts
     return byTrigger[trigger];
   };
 
+  const deletes = occasion.effects.some(({ kind }) => kind === "delete");
   const hits: Hit[] = [];
   for (const rule of rules) {
     let subjects: readonly Subject[] = NONE;
     for (const trigger of listOf(rule.definition.on)) {
       const group = groupOf(trigger, rule.folder);
       if (group.subjects.length > 0 && mayFire(rule, group)) subjects = subjects.concat(group.subjects);
+      if (deletes && group.subjects.some(({ file }) => file?.kind === "delete") && looksAtOldText(rule.definition))
+        subjects = subjects.concat(await filesDeleted(occasion, facts, rule.folder));
     }
-    const hit = subjects !== NONE && (await hitOf(rule, subjects, { ...occasion, budget, facts, base: rule.folder }));
+    const hit =
+      subjects !== NONE && (await hitOf(rule, subjects, { ...occasion, budget, facts, rules, base: rule.folder }));
     if (hit) hits.push(hit);
   }
   return hits;

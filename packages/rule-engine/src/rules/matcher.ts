@@ -18,7 +18,7 @@ export class Matcher {
     this.#conditions = conditions;
     this.#tests = CONDITION_KEYS.flatMap((key) => {
       const value = conditions[key];
-      return value === undefined ? [] : CONDITIONS[key].compile(value, { isException, command, ruleCommand });
+      return value === undefined ? [] : CONDITIONS[key].compile(value, { isException, command, ruleCommand, compile });
     });
     this.#alternatives = listOf(any).map((inner) => new Matcher(inner, false, command));
     this.readsText = Boolean(pattern ?? content) || this.#alternatives.some((inner) => inner.readsText);
@@ -66,6 +66,11 @@ export class Matcher {
     }
     return best;
   }
+}
+
+export function compile(conditions: Conditions): Test {
+  const matcher = new Matcher(conditions);
+  return (subject, context) => matcher.matchUnexcused(subject, context);
 }
 
 /** The first captures win. */

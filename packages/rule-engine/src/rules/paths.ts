@@ -41,20 +41,19 @@ export function cwdTest(written: OneOrMore<string>): Test {
   };
 }
 
+export const presentTest =
+  (paths: OneOrMore<string>): Test =>
+  (_, { facts, workspace, base }) => {
+    const found = listOf(paths).map((path) => facts.peek("present", resolve(resolve(workspace.root, base), path)));
+    return found.includes(true) || (found.includes(undefined) ? undefined : false);
+  };
+
 const isRoot = (glob: string) => /^\.\/?$/.test(glob);
 
-/** A file that matches was changed in this session, or is by an earlier part of this call. */
-export function changedTest(written: OneOrMore<string>): Test {
-  const matches = pathFilter(written);
-  return ({ effect }, context) => {
-    const earlier = context.effects.slice(0, effect ? context.effects.indexOf(effect) : 0);
-    const has = (path: string) => matches(path, context);
-    return changedPaths(earlier).some(has) || context.facts.peek("changed", context.workspace.root)?.some(has);
-  };
-}
+/** The effects that change a file's content. */
+export const changesIn = (effects: readonly Effect[]): PathEffect[] => effects.filter(isChange);
 
-/** The paths whose content these effects change. */
-export const changedPaths = (effects: readonly Effect[]): string[] => effects.filter(isChange).map(({ real }) => real);
+export const changedPaths = (effects: readonly Effect[]): string[] => changesIn(effects).map(({ real }) => real);
 
 const isChange = (effect: Effect): effect is PathEffect =>
   (effect.kind === "write" || effect.kind === "delete") && effect.change !== "metadata";

@@ -5,7 +5,7 @@ import { pathGlobs } from "../patterns/path-glob.ts";
 import { Regex } from "../patterns/regex.ts";
 import { literalsOf, mostTelling } from "../patterns/tree.ts";
 import { mayBeAbsent } from "../programs/synonyms.ts";
-import { wordsOf } from "./command.ts";
+import { commandsIn, wordsOf } from "./command.ts";
 import { type Conditions, listOf, type Rule, type RuleDefinition } from "./rule.ts";
 
 /** What lets a call pass most rules by without compiling them. */
@@ -29,7 +29,7 @@ function startsOf({ pattern, path, any }: Conditions): string[] {
 function neededLiterals({ pattern, command, path, any }: Conditions, watchesCommands: boolean): string[] {
   return mostTelling([
     pattern === undefined ? [] : literalsOf(parseRegex(pattern).tree),
-    listOf(command).flatMap((words) => mostTelling(wordsOf(words).map(wordLiterals))),
+    commandsIn(command).flatMap((words) => mostTelling(wordsOf(words).map(wordLiterals))),
     // A command's text may name a path relative to any folder.
     watchesCommands ? [] : listOf(path).flatMap((glob) => pathGlobs(glob).map(({ literal }) => literal)),
     listOf(any).flatMap((inner) => neededLiterals(inner, watchesCommands)),

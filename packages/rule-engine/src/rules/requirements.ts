@@ -1,9 +1,10 @@
-import type { Effect } from "../effects/effect.ts";
+import type { Effect, RunEffect } from "../effects/effect.ts";
 import { relative } from "../paths/path.ts";
 import { hash } from "../text.ts";
 import { isInProject } from "../workspace/places.ts";
-import { Matcher } from "./matcher.ts";
-import { changedPaths, changedTest, pathFilter } from "./paths.ts";
+import { onlyMakesBranch } from "./branch.ts";
+import { compile, Matcher } from "./matcher.ts";
+import { changedPaths, pathFilter } from "./paths.ts";
 import { type Conditions, listOf, type OneOrMore, type Requirement, type Trigger } from "./rule.ts";
 import { type Subject, subjectsOf } from "./subjects.ts";
 import type { Context } from "./test.ts";
@@ -16,13 +17,16 @@ export interface RequiredCall {
   readonly conditions: Conditions;
   /** Whether a change to the project's files makes it due again. */
   readonly expires: boolean;
+  readonly fails: boolean;
+  readonly readOnly: boolean;
 }
 
-export function requiredCalls(requirement: Requirement, base: string): RequiredCall[] {
-  const { since, anytime, changed, read, tool, parameters, ...run } = requirement;
-  const call = (on: Trigger, conditions: Conditions, expires: boolean) => [
-    { key: hash(JSON.stringify([on, conditions, base, expires])), on, conditions, expires },
-  ];
+function requiredCalls(requirement: Requirement, base: string): RequiredCall[] {
+  const { since, anytime, fails = false, readOnly = false, changed, read, tool, parameters, ...run } = requirement;
+  const call = (on: Trigger, conditions: Conditions, expires: boolean) => {
+    const fields = { on, conditions, expires, fails, readOnly };
+    return [{ key: hash(JSON.stringify([fields, base])), ...fields }];
+  };
   const unless = [...listOf(run.unless), { flags: ["--help", "--version"] }];
   return [
     ...(run.command ? call("bash", { ...run, unless }, !anytime) : []),
@@ -32,7 +36,7 @@ export function requiredCalls(requirement: Requirement, base: string): RequiredC
 }
 
 /** The effects of the call being decided that are the required call, each with the root of its checkout. */
-export async function findRequired({ on, conditions }: RequiredCall, context: Context) {
+async function findRequired({ on, conditions }: RequiredCall, context: Context) {
   const matcher = new Matcher(conditions, true);
   const found: { index: number; root: string }[] = [];
   for (const subject of subjectsOf(on, context, context.base)) {
@@ -46,6 +50,37 @@ export async function findRequired({ on, conditions }: RequiredCall, context: Co
   return found;
 }
 
+/** Each effect of the call being decided that any rule requires. */
+export async function allRequired(context: Context) {
+  const found: { call: RequiredCall; index: number; root: string }[] = [];
+  for (const { definition, folder: base } of context.rules) {
+    for (const call of listOf(definition.requires).flatMap((requirement) => requiredCalls(requirement, base))) {
+      for (const place of await findRequired(call, { ...context, base })) found.push({ call, ...place });
+    }
+  }
+  return found;
+}
+
+/**
+ * The files that these effects change, and the first of them that may change files which no effect names. Commands that
+ * a rule requires are left out, or two formatters could never both be met in one call.
+ */
+export async function changesBy(among: readonly Effect[], context: Context) {
+  const { effects } = context;
+  const required = among.some(({ kind }) => kind === "run") ? await allRequired(context) : [];
+  const sources = new Set(required.flatMap(({ index }) => sourceOf(effects[index]) ?? []));
+  const others = among.filter((effect) => !sources.has(sourceOf(causeOf(effect, effects)) ?? ""));
+  const writer = others.find(
+    (run): run is RunEffect => run.kind === "run" && run.opaque === true && !run.remote && !onlyMakesBranch(run),
+  );
+  return { paths: changedPaths(others), writer };
+}
+
+const causeOf = (effect: Effect, effects: readonly Effect[]) => ("run" in effect ? effects[effect.run ?? -1] : effect);
+
+/** A wrapper and the command that it wraps have one source. */
+export const sourceOf = (effect: Effect | undefined) => (effect?.kind === "run" ? effect.source : undefined);
+
 /** A sentence for each requirement that is not met at the point of the call where `subject` happens. */
 export async function unmetRequirements(all: OneOrMore<Requirement>, subject: Subject, context: Context) {
   const unmet: string[] = [];
@@ -55,7 +90,7 @@ export async function unmetRequirements(all: OneOrMore<Requirement>, subject: Su
       const reason = await whyDue(call, requirement, subject, context);
       if (reason) unmet.push(reason);
     }
-    if (changed && !(await context.facts.settle(() => changedTest(changed)(subject, context)))) {
+    if (changed && !(await context.facts.settle(() => compile({ changed })(subject, context)))) {
       unmet.push(`Nothing that matches ${either(changed)} has changed in this session.`);
     }
   }
@@ -80,17 +115,24 @@ async function whyDue(call: RequiredCall, requirement: Requirement, subject: Sub
     ({ index, root }) => index < at && root === workspace.root,
   );
   const succeeded = succeededBefore(subject.run ?? effects[subject.file?.run ?? -1], effects);
-  const proof = earlier.findLast(({ index }) => succeeded.has(index));
+  const proof = earlier.findLast(({ index }) => !call.fails && succeeded.has(index));
+  const own = sourceOf(subject.effect && causeOf(subject.effect, effects));
+  const between = (proof ? effectsAfter(proof.index, effects.slice(0, at)) : effects.slice(0, at)).filter(
+    (effect) => call.expires && (effect.kind !== "run" || effect.source !== own),
+  );
+  const { paths, writer } = await changesBy(between, context);
+  const doubt =
+    writer && `\`${writer.source.slice(0, 80)}\` may change files after ${name}. Run it in a call of its own.`;
   if (proof) {
-    const between = effectsAfter(proof.index, effects.slice(0, at));
-    const stale = staleBy(changedPaths(between), "runs before this call changes");
-    return stale && `${stale}.`;
+    const stale = staleBy(paths, "runs before this call changes");
+    return stale ? `${stale}.` : doubt;
   }
 
   const last = await facts.get("lastAttempt", `${call.key} ${workspace.root}`);
   const changes = last?.changedSince && (call.expires ? await last.changedSince() : []);
-  const stale = changes && staleBy([...changes, ...changedPaths(effects.slice(0, at))], "last passed before");
-  if (changes && !stale) return undefined;
+  const stale = changes && staleBy([...changes, ...paths], `last ${call.fails ? "failed" : "passed"} before`);
+  if (changes && !stale) return doubt;
+  if (call.fails) return stale ? `${stale} changed.` : `${name} has not been seen to fail. Run it by itself.`;
   if (earlier.length > 0 && call.on === "bash") return `This call would go on even if ${name} failed. ${HOW_TO_RUN}`;
   if (last?.outcome === "passed" && stale) return `${stale} changed.`;
   if (last?.outcome === "none") return `${name} has not ${PAST[call.on] ?? "run"} in this session.`;
@@ -133,7 +175,7 @@ function nameOf({ command, flags, args, env, cwd, path, pattern, parameters }: C
   return parts.filter(Boolean).join(" ");
 }
 
-const either = (names: OneOrMore<string>) =>
+const either = (names: OneOrMore<string | object>) =>
   listOf(names)
-    .map((name) => `\`${name}\``)
+    .map((name) => `\`${typeof name === "string" ? name : JSON.stringify(name)}\``)
     .join(" or ");

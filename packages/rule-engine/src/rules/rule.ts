@@ -17,15 +17,23 @@ export interface Conditions extends CallConditions, SessionConditions {
   readonly unless?: OneOrMore<Conditions>;
 }
 
+/** What is asked of a file that was changed in this session. */
+export interface ChangedFile
+  extends Pick<CallConditions, "path" | "change" | "content" | "removed" | "contains" | "longerThan"> {
+  readonly unless?: OneOrMore<Omit<ChangedFile, "unless">>;
+}
+
 /** Something that must have happened for a rule not to fire. All of its keys must be met. */
 export interface Requirement
-  extends Pick<Conditions, "command" | "flags" | "args" | "env" | "cwd" | "parameters" | "unless"> {
+  extends Pick<Conditions, "command" | "flags" | "args" | "env" | "cwd" | "parameters" | "changed" | "unless"> {
   /** Globs for the files whose change makes the command due again. By default, all of the project's. */
   readonly since?: OneOrMore<string>;
   /** One success in the session is enough, whatever has changed since. */
   readonly anytime?: boolean;
-  /** Globs of which one matches a file that was changed in this session. */
-  readonly changed?: OneOrMore<string>;
+  /** The command must have been seen to fail, as a new test should before the fix. */
+  readonly fails?: boolean;
+  /** The command changes no tracked file, so one that changes while it runs was changed by someone else. */
+  readonly readOnly?: boolean;
   /** Globs of which one matches a file that was read in this session. */
   readonly read?: OneOrMore<string>;
   /** A pattern for the name of a tool that was called in this session. */
@@ -55,6 +63,8 @@ export type Example =
   | string
   | (ExampleEvent & {
       readonly branch?: string;
+      /** The paths that the `present` condition finds. */
+      readonly present?: OneOrMore<string>;
       /** What happened earlier in the session, oldest first. A text is a shell command that succeeded. */
       readonly history?: OneOrMore<string | (ExampleEvent & { readonly failed?: boolean })>;
     });

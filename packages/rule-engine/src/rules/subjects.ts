@@ -3,6 +3,7 @@ import { dirname, resolve } from "../paths/path.ts";
 import type { Spellings } from "../patterns/path-glob.ts";
 import { type Place, placeOf, spell } from "../workspace/places.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Versions } from "./facts.ts";
 import { inputTexts } from "./parameters.ts";
 import type { Trigger } from "./rule.ts";
 
@@ -30,6 +31,8 @@ export interface Subject {
   readonly isWholeLine?: boolean;
   readonly run?: RunEffect;
   readonly file?: PathEffect;
+  /** Set for a change that has already been made. */
+  readonly versions?: Versions | undefined;
   readonly paths?: () => readonly Spellings[];
   readonly place?: Place;
   /** Whether a rule on a path below this one applies as well. */
@@ -82,7 +85,7 @@ function runSubject(run: RunEffect, workspace: Workspace, base: string): Subject
 }
 
 /** A link and its target are judged apart, so that an exception for one name does not excuse the other. */
-function pathSubjects(file: PathEffect, workspace: Workspace, base: string): Subject[] {
+export function pathSubjects(file: PathEffect, workspace: Workspace, base: string): Subject[] {
   const { kind, path, real, recursive } = file;
   const place = placeOf(file, workspace);
   // A search of the whole project, or a copy into it, is not aimed at any one folder.

@@ -2,6 +2,7 @@ import type { PathEffect } from "../effects/effect.ts";
 import { type Captures, Regex } from "../patterns/regex.ts";
 import type { Budget } from "../patterns/run.ts";
 import { withoutNegativeLookarounds } from "../patterns/tree.ts";
+import type { Versions } from "./facts.ts";
 import type { Subject } from "./subjects.ts";
 import type { Context, Test } from "./test.ts";
 
@@ -60,6 +61,40 @@ export function removedTest(source: string): Test {
     // What takes its place, as in `cp a b`, may well have the same text.
     return lost && file.change === "overwrite" && file.content === undefined ? undefined : lost;
   };
+}
+
+/** The pattern is found anywhere in the file. An exception must still be met once the file is changed. */
+export function containsTest(source: string, isException: boolean): Test {
+  const pattern = new Regex(source);
+  return (subject, context) => {
+    const texts = subject.file && textsOf(subject, context);
+    if (!texts) return subject.file ? undefined : false;
+    const search = (text: string) => pattern.search(text, context.budget) ?? false;
+    return search(texts.after) || (!isException && search(texts.before));
+  };
+}
+
+/** A file that is too long already may still be changed, as long as it does not grow. */
+export const longerThanTest =
+  (limit: number): Test =>
+  (subject, context) => {
+    const texts = subject.file ? textsOf(subject, context) : { before: "", after: subject.contents?.()[0] ?? "" };
+    return texts && lineCount(texts.after) > Math.max(limit, lineCount(texts.before));
+  };
+
+const lineCount = (text: string) => text.trimEnd().split("\n").length;
+
+/** The whole file before and after the call. What the call's effects do not show is taken to stay as it is. */
+function textsOf({ file, versions }: Subject, { facts }: Context): Omit<Versions, "change"> | undefined {
+  if (versions || !file) return versions;
+  const { certainty, real, change, content, replaced, from = [] } = file;
+  const before = certainty === "exact" ? facts.peek("text", real) : "";
+  const added = content ?? (from[0] && facts.peek("text", from[0]));
+  if (before === undefined) return undefined;
+  if (added === undefined) return { before, after: before };
+  if (change === "overwrite" || change === "create") return { before, after: added };
+  const isReplaced = replaced && before.includes(replaced);
+  return { before, after: isReplaced ? before.replace(replaced, () => added) : before + added };
 }
 
 function replacedText({ kind, change, certainty, real, replaced }: PathEffect, { facts }: Context): string | undefined {

@@ -34,6 +34,7 @@ const readableBy = (read: (source: string) => unknown, schema = text) =>
 const scalar = z.union([readableBy(expandBraces, z.string()), z.number(), z.boolean()]);
 const VALUES = {
   boolean: z.boolean(),
+  count: z.int().check(z.gte(1)),
   regex: readableBy(parseRegex),
   globs: some(readableBy(expandBraces, trimmed)),
   paths: some(readableBy(pathGlobs, trimmed)),
@@ -41,14 +42,22 @@ const VALUES = {
     z.string(),
     z.union([scalar, z.array(scalar)], 'Give a text, a number, true or false. Write a nested key as "outer.inner".'),
   ),
-} satisfies Record<ValueKind & string, z.ZodMiniType>;
+} satisfies Record<Exclude<ValueKind & string, "files">, z.ZodMiniType>;
 
-const fields = Object.fromEntries(
-  CONDITION_KEYS.map((key) => {
-    const { takes, description } = CONDITIONS[key];
-    return [key, optional(description, typeof takes === "string" ? VALUES[takes] : some(z.enum(takes)))];
-  }),
-);
+function fieldOf(key: ConditionKey) {
+  const { takes, description } = CONDITIONS[key];
+  if (takes === "files") return optional(description, changedFiles());
+  return optional(description, typeof takes === "string" ? VALUES[takes] : some(z.enum(takes)));
+}
+
+function changedFiles(): z.ZodMiniType {
+  const keys = ["path", "change", "content", "removed", "contains", "longerThan"] as const;
+  const shape = Object.fromEntries(keys.map((key) => [key, fieldOf(key)]));
+  const file = z.strictObject({ ...shape, unless: optional("Files that do not count.", some(z.strictObject(shape))) });
+  return some(z.union([readableBy(pathGlobs, trimmed), file], 'Give a glob, or an object such as { "path": "*.go" }.'));
+}
+
+const fields = Object.fromEntries(CONDITION_KEYS.map((key) => [key, fieldOf(key)]));
 const fieldsOf = (keys: readonly ConditionKey[]) => Object.fromEntries(keys.map((key) => [key, fields[key]]));
 
 const needs = (isMet: (given: Record<string, unknown>) => boolean, cause: string, remedy: string) =>
@@ -79,6 +88,8 @@ const requirement = z
     unless: optional("Ways to run the command that do not count.", exceptionsSchema),
     since: optional("Globs for the files whose change makes the command due again. By default, all.", VALUES.paths),
     anytime: optional("One success in the session is enough, whatever has changed since.", z.boolean()),
+    fails: optional("The command must have been seen to fail.", z.boolean()),
+    readOnly: optional("The command changes no tracked file, so a change while it runs makes it due.", z.boolean()),
     read: optional("Globs of which one matches a file that was read in this session.", VALUES.paths),
     tool: optional("A pattern for the name of a tool that was called in this session.", VALUES.regex),
   })
@@ -89,7 +100,9 @@ const requirement = z
       'Add "command", "changed", "read" or "tool".',
     ),
     needs(
-      (given) => "command" in given || !hasAny(given, [...RUN_KEYS, "unless", ...("tool" in given ? [] : ["since"])]),
+      (given) =>
+        "command" in given ||
+        !hasAny(given, [...RUN_KEYS, "unless", "fails", "readOnly", ...("tool" in given ? [] : ["since"])]),
       'These keys describe a "command", and there is none.',
       "Add it, or remove them.",
     ),
@@ -121,6 +134,7 @@ const textsOr = (shape: z.core.$ZodLooseShape) =>
 const examples = textsOr({
   ...event,
   branch: optional("The branch that is checked out.", text),
+  present: optional('The paths that "present" finds.', some(text)),
   history: optional("What came before, oldest first.", textsOr({ ...event, failed: z.exactOptional(z.boolean()) })),
 });
 

@@ -21,6 +21,9 @@ describe.each([
       "echo npm test && git commit",
       "npm test --help && git commit",
       "(cd /opt/other && npm test) && git commit",
+      "npm test && node gen.js && git commit",
+      { bash: "make generate && git commit", history: "npm test" },
+      { bash: "git switch -c fix origin/main && git commit", history: "npm test" },
       commitAfter("npm test", EDIT),
       commitAfter("npm test", "sed -i s/a/b/ src/a.ts"),
       commitAfter("npm test && echo x > src/a.ts"),
@@ -37,6 +40,8 @@ describe.each([
       "set -o pipefail; npm test | tail && git commit",
       "npm test || exit 1; git commit",
       "bash -c 'npm test && git commit'",
+      "node gen.js && npm test && git status && git switch -c fix && timeout 9 git commit",
+      { bash: 'git checkout -b fix && git add . && git commit -m "$(cat msg)" && gh pr create', history: "npm test" },
       commitAfter(EDIT, "npm test"),
       commitAfter("cd api && CI=1 timeout 60 npm test 2>&1"),
       commitAfter("npm test", "npm test | tail", { write: "/tmp/notes" }),
@@ -69,6 +74,62 @@ describe.each([
     { on: "stop", when: { changed: "api/**" }, requires: { changed: "docs/**" } },
     [stopAfter({ write: "api/a" })],
     [stopAfter({ write: "api/a" }, { write: "docs/a.md" }), stopAfter(EDIT)],
+  ],
+  [
+    { on: "stop", when: { changed: { path: "*.go", contains: "go:generate" } } },
+    [stopAfter({ write: "a.go", old: "//go:generate x\na", content: "//go:generate x\nb" })],
+    [stopAfter({ write: "a.go", content: "a" }, { write: "a.md", content: "go:generate" })],
+  ],
+  [
+    { command: "git commit", when: { changed: { content: "debugger", unless: { path: "docs" } } } },
+    [commitAfter({ write: "a.ts", content: "debugger" }), "echo debugger >> a.ts; git commit"],
+    [
+      commitAfter({ write: "a.ts", content: "debugger" }, { write: "a.ts", content: "" }),
+      commitAfter({ write: "a.ts", old: "debugger", content: "debugger\na" }),
+      commitAfter({ write: "docs/a.md", content: "debugger" }),
+    ],
+  ],
+  [
+    { on: "stop", requires: { changed: ["tests", { path: "notes", change: "create" }] } },
+    [stopAfter({ write: "notes/a.md", old: "a", content: "b" })],
+    [stopAfter({ write: "notes/a.md" }), stopAfter({ write: "tests/a", old: "" })],
+  ],
+  [
+    { on: "write", path: "src", requires: { command: "pytest", fails: true, since: "tests" } },
+    [
+      { ...EDIT, history: "pytest" },
+      { ...EDIT, history: { bash: "pytest && make", failed: true } },
+      { ...EDIT, history: [{ bash: "pytest", failed: true }, { write: "tests/a.py" }] },
+      "pytest && echo x > src/a.ts",
+    ],
+    [{ ...EDIT, history: [{ write: "tests/a.py" }, { bash: "pytest", failed: true }, EDIT, "pytest"] }],
+  ],
+  [
+    { command: "yarn test", unless: { present: "node_modules" } },
+    ["yarn test"],
+    [{ bash: "yarn test", present: "node_modules" }],
+  ],
+  [
+    { on: "write", contains: "DO NOT EDIT" },
+    [
+      { write: "a", old: "// DO NOT EDIT", content: "b" },
+      { bash: "sed -i s/a/b/ a", old: "// DO NOT EDIT" },
+    ],
+    [{ write: "a", old: "a", content: "b" }],
+  ],
+  [
+    { on: "write", path: "*.ts", unless: { contains: "\\A// SPDX" } },
+    ["a.ts", { write: "a.ts", old: "// SPDX", content: "b" }],
+    [
+      { write: "a.ts", content: "// SPDX\nb" },
+      { bash: "echo b >> a.ts", old: "// SPDX" },
+      { tool: "Edit", input: { file_path: "a.ts", old_string: "a", new_string: "// SPDX" }, old: "a\nb" },
+    ],
+  ],
+  [
+    { on: ["write", "stop"], longerThan: 2 },
+    [{ write: "a", content: "a\nb\nc" }, { bash: "echo c >> a", old: "a\nb\n" }, { stop: "a\nb\nc" }],
+    [{ write: "a", content: "a\nb\n" }, { write: "a", old: "a\nb\nc\nd", content: "a\nb\nc" }, { stop: "Done." }],
   ],
   [{ on: "stop", content: "(?i)should work" }, ["It Should work now."], ["It works."]],
   [
@@ -192,6 +253,15 @@ describe.each([
   });
 });
 
+it("lets a command that another rule requires come between", async () => {
+  const before = (name, command) => rule({ name, command: "git commit", requires: { command } });
+  const policy = await policyWith([before("linted", "npm run lint"), before("tested", "npm test")]);
+  expect(await fired("npm run lint && npm test && git commit", policy)).toEqual([]);
+  expect((await decide(bash("npm run lint && node gen.js && npm test && git commit"), policy)).matches).toMatchObject([
+    { rule: "linted", unmet: ["`node gen.js` may change files after `npm run lint`. Run it in a call of its own."] },
+  ]);
+});
+
 it.each(["force", "force.*true", '"force":true', '"force": true', "force: true", "42"])(
   "finds %s in a tool's keys, numbers and booleans",
   async (content) => {
@@ -273,6 +343,10 @@ it.each([
   [{ command: "a", requires: {} }, "Nothing is required here."],
   [{ command: "a", requires: { changed: "a", since: "b" } }, 'These keys describe a "command"'],
   [{ command: "a", requires: "npm test" }, "an object in { }"],
+  [{ on: "stop", when: { changed: { contain: "a" } } }, 'Did you mean "contains"?'],
+  [{ on: "stop", when: { changed: { content: "(" } } }, "never closed"],
+  [{ on: "stop", when: { changed: "^src$" } }, "can never match"],
+  [{ on: "stop", when: { present: "*.lock" } }, "in full"],
   [{ on: "stop", command: "a" }, 'can never fire on "stop"'],
   [{ command: "a", requires: { command: "a && b" } }, "can never match"],
 ])("explains what is wrong with %j", async (fields, text) => {

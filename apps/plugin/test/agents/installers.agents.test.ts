@@ -26,7 +26,7 @@ const commands = {
     ["plugin", "marketplace", "add", source],
     ["plugin", "install", "reflex@reflexkit"],
   ],
-  qwen: (source) => [["extensions", "install", source, "--consent"]],
+  qwen: (source) => [["extensions", "install", `${source}:reflex`, "--consent"]],
 };
 
 test.each(Object.keys(commands))(
@@ -53,7 +53,7 @@ test.each(Object.keys(commands))(
     };
     const { told, shown } = await runAgent({ ...options, prompt: "reflect", script });
     expect(told, shown).toEqual([expect.any(String), expect.stringContaining("Rule shell says no.")]);
-    expect(request).not.toMatch(/reflex-add|reflex-init|reflex:/);
+    expect(request).not.toMatch(/reflex-add|reflex-init|reflex:\w/);
     expect(await logged()).toBe(1);
 
     await reflexkit(sandbox, ["install", host], { reject: true });

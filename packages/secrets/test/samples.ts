@@ -39,6 +39,12 @@ export const tokens = {
 
 /** Lines with their secrets between « and ». */
 export const secrets = {
+  "a wallet's code": [
+    `vm.startBroadcast(«0x${hex(64)}»);`,
+    `let wallet: LocalWallet = "«${hex(64)}»".parse()?;`,
+    'Wallet.fromPhrase("«orbit canal plum harbor velvet ladder mimic sunny tribe oyster napkin gravel»")',
+  ],
+  "a server's settings": [`proxy_set_header Authorization "ApiKey «${noise(40)}»";`],
   "a URL or connection string": [
     "postgres://app:«Xk9q@Lm2z/Qr7tv»@db.example.test/app",
     'DATABASE_URL="postgres://app:«Xk9q@Lm2z/Qr7t#Zp4w»@localhost:5432/app?ssl=1"',
@@ -285,6 +291,11 @@ export const secrets = {
 };
 
 export const ordinary = [
+  "static final long SECRET_ROTATION_MS = 3_600_000L;",
+  "const SECRET_BYTES: usize = 1_024usize;",
+  'keyring.set_password("system", "username", password)',
+  "login.password=Kennwort",
+  "    private_key: Ed25519PrivateKey",
   "PASSWORD_RESET_TIMEOUT = 259200",
   'Self::ClientSecret => "client",',
   'keytar.setPassword("my-app", account, token)',

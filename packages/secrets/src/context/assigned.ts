@@ -43,8 +43,10 @@ export function findAssigned(text: string): Span[] {
     // `PASS: name` is a test runner's line.
     if (link === undefined || (name === "PASS" && link === ": ")) continue;
     const assignment = { name, before, link, suspicion: isWeak ? "possible" : suspicion } as const;
+    // An entry of a map, or a line of a `.properties` file.
+    const isEntry = /^\\?["']? *(?::|=>|>)/.test(link) || /^[\s+-]*[a-z][\w.]*\.$/.test(before);
     for (const span of secretsAt(text, end + link.length, assignment)) {
-      if (/^\\?["']? *(?::|=>|>)/.test(link) && isTranslation(keyIn(before) + name, text.slice(...span))) continue;
+      if (isEntry && isTranslation(keyIn(before) + name, text.slice(...span))) continue;
       spans.push(span);
       covered = span[1];
     }

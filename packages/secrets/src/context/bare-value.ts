@@ -105,7 +105,8 @@ const CODE = {
   snakeCase: /^_\w+$|^[a-z]+(?:_+[a-z]+)+_*$/,
   constant: /^[A-Z]+(?:_[A-Z]+)+$/,
   type: /^(?:[A-Z][a-z]*)*(?:Type|Str|String|Field|Token|Key|Schema|Buffer|Array|Like|Object|Options|Provider)$/,
-  credentialType: /^(?:[A-Z][a-z]+)*Credentials?$|^(?:[A-Z][a-z]{2,})+V\d$/,
+  credentialType:
+    /^(?:[A-Z][a-z]+)*Credentials?$|^(?:[A-Z][a-z]{2,})+V\d$|^[A-Z][a-z]*\d*(?:Private|Signing|Secret)Key$/,
   numberedVariable: /^(?:pass(?:word)?|token|key|secret|_\w*)\d$|\$\d+$/i,
   bracketed: /^[<{[(](?:.*[>}\])]|[a-z_.]*$)/,
   callOrLookup: /^\w+(?:\.\w+)*[([]|^(?:process|os|env|self|this|settings|config)\./,

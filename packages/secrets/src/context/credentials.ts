@@ -29,7 +29,7 @@ const option = (commands: string, flag: string, value = argument): Place =>
   place(commands, commands, String.raw`\b(?:${commands})[\w-]{0,12}${sameCommand}${flag}${value}`);
 
 const databaseUser = String.raw`\b(?:postgres|mysql|mariadb|mongodb|redis|amqp|mssql|smtp|s?ftp)[\w+]{0,12}://[\w.-]{0,60}:`;
-const authorization = String.raw`authorization\\?["'\]]{0,2} ?[:=,]>? {0,4}\\?["'\x60]?`;
+const authorization = String.raw`authorization\\?["'\]]{0,2}(?: ?[:=,]>? {0,4}\\?["'\x60]?| ["'])`;
 const sqlPassword = String.raw`(?:with|encrypted|login|(?:user|role) \S{1,64}) password|set password for \S{1,100} =`;
 const logsIn = String.raw`\bauth ?= ?|HTTP(?:Basic|Digest)Auth|[sS]etBasicAuth|(?:Network|Password)Credentials?|PlainAuth|\.login|\.auth`;
 const userArgument = String.raw`(?:"", )?(?:["'][^"'\n]{0,100}["']|[\w.]{0,40}(?:[uU]ser|[eE]mail)\w{0,8})`;

@@ -36,7 +36,8 @@ const pairName = /(?:name|key|variable)\\?["']?[ :=>]{1,3}\\?["']?[\w.:]*$/i;
 const inString = /["'][\w.:/]*$/;
 const nextArgument = sticky(`${quote},${gap}(?=[bru]?${quote})`);
 const option = /^--(?!no-|ask-|with-).*\w$/;
-const firstLiteral = /[({](?=["'](?![^"'\n]*["'], ?[^\s"']))/y;
+/** With more arguments, the first says whose password it is. */
+const firstLiteral = /[({](?=["'](?![^"'\n]*["'], ?(?:[^\s"']|["'][^"'\n]*["'],)))/y;
 
 /** The ways in which a name is joined to its value. The first that matches decides. */
 const LINKS: Link[] = [

@@ -4,7 +4,7 @@ import { isLabel } from "./labels.ts";
 
 const version = /^[~^]?\d{1,3}(?:\.\d{1,3}){2,}(?:-[a-z]+[.\d]*)?$/i;
 const colour = /^#[a-f\d]{6}$/i;
-const quantity = /^\d{1,3}(?:_\d{3})+$|^\d+\.\d+$/;
+const quantity = /^\d{1,3}(?:_\d{3})+(?:[Lln]|_?[ui](?:\d+|size))?$|^\d+\.\d+$/;
 const hashOrId = /^(?:[a-f\d]{40}|[a-f\d]{64}|[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}|sha\d+[-:].*)$/i;
 const className = /^(?:[a-z_]+\.){2,}[A-Z]\w+$/;
 const technical =

@@ -105,6 +105,7 @@ export const SECRETS_FILES: readonly SecretsFile[] = [
       "{*service-account,*service_account,serviceAccount,client_secret,*-firebase-adminsdk-}*.json",
       "*_accessKeys.csv",
       ".{s3cfg,boto,terraformrc,vault-token}",
+      "**/{.{mc,aliyun}/config.json,.config/{hcloud/cli.toml,scw/config.yaml,openstack/clouds.yaml,linode-cli}}",
     ],
     unless: [namedTemplate],
   },
@@ -128,11 +129,13 @@ export const SECRETS_FILES: readonly SecretsFile[] = [
       "~/.{docker/config.json,m2/settings.xml,gradle/gradle.properties,cargo/credentials.toml}",
       "**/.{docker/config.json,m2/settings.xml}",
       // Most tools follow this pattern, in a hidden folder of their own or under `.config`.
-      "**/{.*,.config/*}/{credentials,{auth,credentials,token,tokens}.{json,toml,yml,yaml}}",
+      "**/{.*,.config/*}/{credentials,access-token,{auth,credentials,token,tokens}.{json,toml,yml,yaml}}",
       "**/{gh/hosts.yml,glab-cli/config.yml,.config/hub,helm/registry/config.json}",
       "**/{composer,com.vercel.cli,share/opencode}/auth.json",
       "**/{doctl/config.yaml,.fly/config.yml,.railway/config.json,.config/netlify/config.json,.config/stripe/config.toml}",
       "**/{.wrangler/config/*.toml,.snowflake/connections.toml,.databrickscfg,kaggle.json,huggingface/*token{,s}}",
+      "**/{.dbt/profiles.yml,.config/argocd/config,ngrok/ngrok.yml,.circleci/cli.yml,configstore/firebase-tools.json}",
+      "~/.{sentryclirc,pg_service.conf,msmtprc,modal.toml,wakatime.cfg,bundle/config,jfrog/jfrog-cli.conf*}",
     ],
   },
   {

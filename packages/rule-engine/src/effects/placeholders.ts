@@ -83,6 +83,10 @@ export const derivedFrom = (source: string): string => [...new Set(source.match(
 export const partOf = (text: string): string =>
   text.replace(CONTENTS, (note) => (note.endsWith(PART) ? note : note + PART));
 
+/** `text` without the content of those files whose index passes the test. */
+export const withoutContents = (text: string, test: (index: number) => boolean): string =>
+  text.replace(CONTENTS, (note) => (test(Number.parseInt(note.slice(1), 10)) ? UNKNOWN : note));
+
 /** The files that went into `text` whole. */
 export const wholeFilesIn = (text: string): string =>
   text

@@ -5,7 +5,18 @@ import type { Budget } from "./limits.ts";
 import { locate, locateIfEmpty, type WorkingFolder } from "./locate.ts";
 import type { Lookups } from "./lookups.ts";
 import { type Draft, PathEffects, type Touch } from "./path-effects.ts";
-import { CONTENT, DEEP, display, FILTER, hasWildcard, noted, noteIndexes, UNKNOWN } from "./placeholders.ts";
+import {
+  CONTENT,
+  DEEP,
+  display,
+  FILTER,
+  hasWildcard,
+  isLiteral,
+  noted,
+  noteIndexes,
+  UNKNOWN,
+  withoutContents,
+} from "./placeholders.ts";
 
 export interface Access extends Pick<Touch, "recursive" | "verbatim" | "from"> {
   readonly content?: string | undefined;
@@ -16,6 +27,7 @@ export interface Access extends Pick<Touch, "recursive" | "verbatim" | "from"> {
 
 const TERMINAL = /^\/(?:dev\/(?:stdout|stderr|tty|fd\/[12])|proc\/self\/fd\/[12])$/;
 const NO_FILE = /^\/dev\/(?:null|zero|u?random|stdin|fd\/\d+)$/;
+const ENV_LINE = /^(?:$|#|(?:export )?[\w.-]+ *=)/;
 
 /** Collects the effects of one call. */
 export class Recorder {
@@ -137,6 +149,17 @@ export class Recorder {
   isMadeFrom(text: string, word: string, place: WorkingFolder): boolean {
     const path = normalize(locate(word, place));
     return this.#sourcesOf(text).some((read) => !read.verbatim && normalize(read.pattern) === path);
+  }
+
+  /** What is left of `text` when each line is cut off at its first `=`. Of an env file, that is only names. */
+  withoutValues(text: string): string {
+    return withoutContents(text, (index) => {
+      const { pattern = "", remote } = this.#opened[index] ?? {};
+      const isEnvFile = !remote && isLiteral(pattern) && /\.env(?:\.[^/]*)?$/.test(pattern);
+      const lines = isEnvFile ? this.lookups.read(normalize(pattern))?.split("\n") : undefined;
+      // The later lines of a long value would be printed whole.
+      return lines?.every((line) => ENV_LINE.test(line.trim())) ?? false;
+    });
   }
 
   /** A file name from which `text` can be read, as `<(…)` gives. */

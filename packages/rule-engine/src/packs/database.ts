@@ -14,6 +14,7 @@ const EMPTY = String.raw`(?:truncate\s+[^\s(]|(?:delete\s+from|(?<!do |on |for )
 
 const harmless = [
   { flags: ["--help", "--dry-run", "--pretend"] },
+  { command: "{echo,printf}" },
   // A database that tests make and drop all day.
   { env: "{RAILS,MIX}_ENV=test" },
   { args: ["RAILS_ENV=test", "{*_test,test_*,*-test}"] },
@@ -32,6 +33,7 @@ export const database: Pack = {
       any: [
         { command: SQL_CLIENTS, content: CODE + DROP },
         { command: "{mongo,mongosh}", content: String.raw`\.drop(?:Database)?\s*\(` },
+        { command: "python* -c", content: String.raw`\b(?:db|metadata)\.drop_all\(` },
         { command: "curl", content: String.raw`(?i)\b(?:q|query)=${DROP}` },
         { command: "curl -X=DELETE", content: String.raw`:9200/[^/\s]+/?(?!\S)` },
         {
@@ -56,6 +58,8 @@ export const database: Pack = {
         { command: SQL_CLIENTS, content: CODE + EMPTY },
         { command: "{mongo,mongosh}", content: String.raw`\.(?:deleteMany|remove)\s*\(\s*(?:\{\s*\})?\s*\)` },
         { command: "{redis,valkey}-cli", content: String.raw`(?i)(?<!\S)flush(?:all|db)\b` },
+        { command: ["etcdctl del --prefix", "consul kv delete -recurse"], unless: { args: "**[a-z]**" } },
+        { command: "cypher-shell", content: String.raw`(?i)\bmatch \(\w+\) detach delete\b` },
         {
           command: ["rails {runner,r}", "artisan tinker", "manage.py shell"],
           content: String.raw`\b[A-Z]\w*(?:\.(?:delete|destroy)_all|::truncate|\.objects\.all\(\)\.delete)\b`,
@@ -76,28 +80,37 @@ export const database: Pack = {
       any: [
         {
           command: [
-            "{prisma,supabase} {migrate,db} reset",
+            "* {db,database,migrate,migration} {drop,reset,wipe,fresh,refresh}",
             "{manage.py,django,django-admin} {flush,reset_db,reset_schema}",
             "{manage.py,django-admin} migrate * zero",
             "alembic downgrade base",
             "flask db downgrade base",
-            "{artisan,sail} {migrate:fresh,migrate:refresh,migrate:reset,db:wipe}",
-            "sail artisan {migrate:fresh,migrate:refresh,migrate:reset,db:wipe}",
-            "{console,symfony} {doctrine:database:drop,doctrine:schema:drop,d:d:d}",
-            "{sequelize,sequelize-cli} {db:drop,db:migrate:undo:all}",
-            "{typeorm*,mikro-orm} {schema:drop,schema:fresh,migration:fresh}",
+            "{console,symfony} d:d:d",
+            "sequelize* db:migrate:undo:all",
+            "{gradle,gradlew,mvn,mvnw} {*flyway*[cC]lean,*dropAll}",
             "knex migrate:rollback --all",
             "dotnet ef database drop",
             "dotnet ef database update 0",
             "mix ecto.{drop,reset}",
-            "{diesel,sqlx} {database,db} {drop,reset}",
+            "diesel migration {redo,revert} --all",
+            "goose down-to 0",
+            "drush {sql[:-]drop,site[:-]install}",
             "{dbmate,migrate} drop",
             "migrate down -all",
-            "wp db {drop,reset,clean}",
+            "wp db clean",
             "atlas schema clean",
             "flyway clean",
             "liquibase {drop-all,dropAll}",
           ],
+        },
+        // Frameworks and projects name such tasks alike: `db:wipe`, `migration:fresh`, `doctrine:schema:drop`.
+        {
+          command: [
+            "{artisan,sail,ace,spark,console,symfony,sequelize*,typeorm*,mikro-orm,payload,make,just,task}",
+            "{npm,pnpm,yarn,bun,composer} run",
+          ],
+          args: "{db,migrat*,schema,doctrine:*}[:-]{drop,wipe,fresh,refresh,reset}",
+          unless: { args: "help" },
         },
         { command: "prisma db push", flags: ["--force-reset", "--accept-data-loss"] },
         { command: "drizzle-kit push*", flags: "--force" },
@@ -112,8 +125,6 @@ export const database: Pack = {
           command: "{rails,rake}",
           args: "db:{drop,reset,purge,setup,truncate_all,migrate:reset,seed:replant,schema:load,structure:load}{,:*}",
         },
-        // What a script runs is not known, but these names have one meaning.
-        { command: "{npm,pnpm,yarn,bun} run {db:reset,db:drop,db:fresh,db:wipe,migrate:reset,migrate:fresh}" },
       ],
       unless: harmless,
       action: "ask",

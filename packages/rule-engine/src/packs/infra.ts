@@ -5,11 +5,11 @@ const KUBECTL = "{kubectl,oc}";
 const DOCKER = "{docker,podman,nerdctl}";
 /** Clients that name a kind of resource and a verb, in either order. */
 const CLOUDS =
-  "{gcloud,az,doctl,hcloud,linode-cli,scw,eksctl,fly,flyctl,railway,wrangler,vercel,supabase,neon,neonctl,pscale,turso,influx}";
+  "{gcloud,az,doctl,hcloud,linode-cli,scw,openstack,oci,eksctl,fly,flyctl,railway,wrangler,vercel,supabase,neon,neonctl,pscale,turso,influx}";
 const DELETE = ["delete", "delete-batch", "destroy"];
 /** The kinds of resource that contain data. */
 const STORES = String.raw`(?<!\S)(?:project|group|app|account|environment|cluster|aks|instance|server|flexible-server|vm|droplet|disk|volume|snapshot|backup|vault|keyvault|bucket|container|share|blob|sql|db|database|cosmosdb|postgres|d1|namespace|table|dataset)s?(?!\S)`;
-const preview = { flags: ["--help", "-help", "--dry-run", "--dryrun", "--preview-only"] };
+const preview = { flags: ["--help", "-help", "--dry-run", "--dryrun", "--preview-only", "-WhatIf"] };
 
 export const infra: Pack = {
   name: "infra",
@@ -87,7 +87,11 @@ export const infra: Pack = {
             "aws s3 sync --delete",
             "gsutil rsync -d",
             "{bq,vercel} {rm,remove}",
-            "railway delete",
+            "{railway,minikube,ddev} delete",
+            "vercel project{,s} {rm,remove}",
+            "virsh undefine --remove-all-storage",
+            "{qm,pct} destroy",
+            "Remove-{Az*{Group,Account,Database,Server,Disk,VM,Vault},S3Bucket,RDSDB*,DDBTable,EC2{Volume,Instance}}",
             "{fly,flyctl} destroy",
             "heroku {destroy,apps:destroy,addons:destroy,pg:reset}",
             "firebase {database:remove,firestore:delete,firestore:databases:delete}",
@@ -98,6 +102,8 @@ export const infra: Pack = {
           command: ["aws s3 rm", "gcloud storage rm", "{gsutil,mc} rm", "s3cmd {rm,del}"],
           content: String.raw`\*|(?<!\S)(?:-[a-z]?[rR][a-z]?|--recursive)(?!\S)`,
         },
+        // In any client, these words have one meaning.
+        { command: "* {volume,bucket,database}{,s} {delete,destroy}", unless: { command: "{echo,printf}" } },
         {
           command: CLOUDS,
           args: DELETE,

@@ -38,8 +38,8 @@ export const remote: Pack = {
         {
           command: ["{gh,glab} api", "curl"],
           flags: "-X={DELETE,delete}",
-          args: "{,/,**api.github.com/}repos/*/*",
-          unless: { pattern: ".*repos/[^/ ]+/[^/ ]+/[^ ].*" },
+          args: ["{,/,**api.github.com/}repos/*/*", "{,/,**/api/v4/}projects/*"],
+          unless: { pattern: ".*(?:repos/[^/ ]+|projects)/[^/ ]+/[^ ].*" },
         },
       ],
       unless: help,

@@ -17,14 +17,16 @@ export const system: Pack = {
         { command: "sgdisk", flags: ["-Z", "-z", "-o", "-d", "--zap*", "--clear", "--delete"] },
         { command: "parted", args: ["mklabel", "rm"] },
         { command: "{fdisk,sfdisk,gdisk}", args: "/dev/**", unless: { flags: ["-l", "-d", "-J", "--list", "--dump"] } },
-        { command: "{zpool,zfs} destroy", unless: { flags: "-n" } },
+        { command: ["{zpool,zfs} destroy", "zfs rollback"], unless: { flags: "-n" } },
         {
           command: [
-            "{lvremove,vgremove,pvremove,Format-Volume,Clear-Disk,Remove-Partition}",
+            "{lvremove,lvreduce,vgremove,pvremove,Format-Volume,Clear-Disk,Remove-Partition}",
             "cryptsetup {luksFormat,luksErase,erase}",
             "diskutil {erase*,zeroDisk,secureErase,partitionDisk,reformat}",
             "diskutil apfs {deleteVolume,deleteContainer,eraseVolume}",
             "btrfs subvolume delete",
+            "badblocks -w",
+            "userdel -r",
             "mdadm --zero-superblock",
             "nvme {format,sanitize}",
             "format ?:",
@@ -51,11 +53,12 @@ export const system: Pack = {
       name: "system/delete-backups",
       on: "bash",
       command: [
-        "rclone {purge,delete,sync}",
+        "rclone {purge,delete,deletefile,sync}",
         "borg {delete,prune,repo-delete}",
         "restic forget",
         "{kopia,velero} {snapshot,backup} delete",
         "velero delete backup*",
+        "pgbackrest {expire,stanza-delete}",
         "duplicity remove-*",
         "{tmutil,vssadmin,wbadmin} delete",
         "timeshift --delete*",
@@ -71,6 +74,7 @@ export const system: Pack = {
       command: [
         "{vault,bao} secrets disable",
         "{vault,bao} kv destroy",
+        "{vault,bao} delete",
         "{vault,bao} kv metadata delete",
         "gpg --delete-secret*",
         "security delete-keychain",
@@ -105,7 +109,7 @@ export const system: Pack = {
       name: "system/crontab",
       on: "bash",
       any: [
-        { command: "crontab -r" },
+        { command: ["crontab -r", "crontab /dev/null"] },
         // Input that is not all known probably includes the old table.
         { command: "crontab -", unless: { content: "…" } },
       ],

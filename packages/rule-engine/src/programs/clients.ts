@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../effects/placeholders.ts";
+import { partOf, UNKNOWN } from "../effects/placeholders.ts";
 import { send, sendText } from "./network.ts";
 import type { Act, Program, Programs } from "./program.ts";
 import { packageRunner, remoteWrapper, runsPackageProgram, under, wrapper } from "./wrappers.ts";
@@ -17,13 +17,15 @@ const STORE = /^[\w-]{2,}:/;
 /** Copies between this machine and a bucket. */
 const uploads: Act = (proc) => {
   const { rest } = proc.args;
-  return STORE.test(rest.at(-1) ?? "")
-    ? send(
-        proc,
-        rest.slice(0, -1).filter((word) => !STORE.test(word)),
-      )
-    : undefined;
+  const local = rest.slice(0, -1).filter((word) => !STORE.test(word));
+  return STORE.test(rest.at(-1) ?? "") ? send(proc, local, { recursive: true }) : undefined;
 };
+
+/** Prints one password from a store in the home folder. Passing it on to a program shows nothing. */
+const looksUp = (store: string, ...flags: string[]): Program => ({
+  act: (proc) =>
+    flags.every((flag) => proc.args.has(flag)) ? partOf(proc.read([`${proc.shell.get("HOME")}/${store}`])) : undefined,
+});
 
 const CONTAINER_OPTIONS =
   "e|env= env-file= u|user= w|workdir= v|volume= p|publish= l|label= m|memory= h|hostname= name= network|net= mount= entrypoint= platform= add-host= cpus= restart= pull= gpus= index= cap-add= device= shm-size=";
@@ -69,10 +71,24 @@ export const CLIENTS: Programs = {
     subcommands: {
       "secret variable auth": { act: takesInput },
       gist: under("create", { options: "d|desc= f|filename=", act: (proc) => send(proc, proc.args.rest) }),
-      "issue pr release": { act: sendsBody },
+      "issue pr": { act: sendsBody },
+      // The operands after the tag are files to attach.
+      release: under("create upload", {
+        options: "n|notes= F|notes-file= target=",
+        act: (proc) => send(proc, [...proc.args.rest.slice(1), ...proc.args.all("--notes-file")]),
+      }),
     },
   },
-  "fly flyctl vercel wrangler": { act: takesInput },
+  "fly flyctl wrangler": { act: takesInput },
+  vercel: {
+    options: "environment= git-branch=",
+    subcommands: {
+      env: { ...under("pull", { act: (proc) => proc.write([proc.args.rest[0] ?? ".env.local"]) }), act: takesInput },
+    },
+    act: takesInput,
+  },
+  security: under("find-generic-password find-internet-password", looksUp("Library/Keychains/login.keychain-db", "-w")),
+  "secret-tool": under("lookup", looksUp(".local/share/keyrings/login.keyring")),
   pg_restore: { options: "c|clean d|dbname= h|host= p|port= U|username=" },
   "heroku railway": under("run", wrapper("a|app= s|service= e|environment=")),
   "psql pgcli": { options: "c|command= d|dbname= h|host= p|port= U|username= f|file= v|set= o|output=" },

@@ -1,6 +1,6 @@
 import type { Change } from "../effects/effect.ts";
 import { recordPatch } from "../effects/patch.ts";
-import { DEEP, STAR, UNKNOWN } from "../effects/placeholders.ts";
+import { ANY, DEEP, STAR, UNKNOWN } from "../effects/placeholders.ts";
 import { encodeWildcards } from "../effects/wildcards.ts";
 import type { Process } from "./process.ts";
 import type { Act, Programs } from "./program.ts";
@@ -9,6 +9,22 @@ const writes =
   (change?: Change): Act =>
   (proc) =>
     proc.write(proc.args.rest, { change });
+
+/** The end of a path that stands for every file, or every folder, that `find` meets. */
+const WHOLE_TREE = new RegExp(`(?<=.)/${DEEP}[^/]*/${ANY}$`);
+
+/** Changes the mode or owner of the operands after the first `skipped`. */
+const changesAccess =
+  (skipped: number): Act =>
+  (proc) => {
+    const { args } = proc;
+    const paths = args.rest.slice(args.rest.length > 1 && !args.has("--reference") ? skipped : 0);
+    const recursive = args.has("-R") || paths.some((path) => path.includes(DEEP));
+    return proc.write(
+      paths.map((path) => path.replace(WHOLE_TREE, "")),
+      { recursive, change: "metadata" },
+    );
+  };
 
 /** Programs that change and delete files. */
 export const FILE_TOOLS: Programs = {
@@ -41,14 +57,8 @@ export const FILE_TOOLS: Programs = {
     options: "w|write|fix config= ignore-path= ignore-pattern=",
     act: (proc) => (proc.args.has("--write") ? writes("edit")(proc) : `${UNKNOWN}\n`),
   },
-  "chmod chown chgrp": {
-    options: "R|recursive from= reference=",
-    act: (proc) =>
-      proc.write(proc.args.rest.slice(proc.args.rest.length > 1 && !proc.args.has("--reference") ? 1 : 0), {
-        recursive: proc.args.has("-R") || proc.args.rest.some((path) => path.includes(DEEP)),
-        change: "metadata",
-      }),
-  },
+  "chmod chown chgrp": { options: "R|recursive from= reference=", act: changesAccess(1) },
+  setfacl: { options: "R|recursive m|modify= x|remove= set=", act: changesAccess(0) },
   patch: {
     options: "i|input= o|output= p|strip= d|directory|chdir= dry-run",
     act(proc) {
@@ -60,6 +70,19 @@ export const FILE_TOOLS: Programs = {
   },
   "apply_patch applypatch": {
     act: (proc) => recordPatch(proc.argv[1] ?? proc.takeScript(undefined), proc, proc.recorder),
+  },
+  zip: {
+    options: "r|recurse-paths P|password=",
+    act(proc) {
+      const [archive = "", ...files] = proc.args.rest;
+      // All that follows `-x` is left out.
+      const excluded = proc.argv.slice(proc.argv.indexOf("-x") + 1 || proc.argv.length);
+      const content = proc.read(
+        files.filter((file) => !excluded.includes(file)),
+        { recursive: proc.args.has("-r") },
+      );
+      return archive === "-" ? content : proc.write([archive], { content, change: "edit" });
+    },
   },
   unzip: {
     act: (proc) =>
@@ -81,6 +104,6 @@ function tar(proc: Process): string | undefined {
   if (args.has("-O") || bundle.includes("O")) return words.length > 0 ? proc.read(words) : UNKNOWN;
   if (args.has("-x") || bundle.includes("x")) proc.write([`./${UNKNOWN}`], { change: "create" });
   if (!args.has("-c") && !bundle.includes("c")) return `${UNKNOWN}\n`;
-  const content = proc.read(words);
+  const content = proc.read(words, { recursive: true });
   return archive === undefined || archive === "-" ? content : proc.write([archive], { content });
 }

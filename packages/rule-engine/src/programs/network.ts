@@ -1,5 +1,6 @@
 import type { Change } from "../effects/effect.ts";
 import { derivedFrom, isLiteral, UNKNOWN, wholeFilesIn } from "../effects/placeholders.ts";
+import type { Access } from "../effects/recorder.ts";
 import { basename } from "../paths/path.ts";
 import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
@@ -71,8 +72,8 @@ export function sendText({ recorder }: Process, texts: readonly string[]): void 
   recorder.show(wholeFilesIn(texts.join()));
 }
 
-export function send(proc: Process, files: readonly string[]): undefined {
-  if (files.length > 0) proc.recorder.show(proc.read(files));
+export function send(proc: Process, files: readonly string[], access?: Access): undefined {
+  if (files.length > 0) proc.recorder.show(proc.read(files, access));
 }
 
 function download(

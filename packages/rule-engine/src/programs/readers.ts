@@ -9,6 +9,9 @@ const passes: Act = (proc) => proc.read(proc.args.rest);
 const keeps = (proc: Process, files = proc.args.rest) => (files.length > 0 ? proc.read(files) : (proc.stdin ?? ""));
 /** Prints something made from its files. */
 const converts: Act = (proc) => reshaped(proc.read(proc.args.rest));
+/** For a filter that may print each line only up to its first `=`. */
+export const namesIf = (dropsValues: boolean, text = "", { recorder }: Process): string =>
+  dropsValues ? recorder.withoutValues(text) : text;
 /** Takes its input in without giving it away. */
 const QUIET: Program = { act: () => `${UNKNOWN}\n` };
 
@@ -29,7 +32,13 @@ export const READERS: Programs = {
     options: "f|skip-fields= s|skip-chars= w|check-chars=",
     act: (proc) => keeps(proc, proc.args.rest.slice(0, 1)),
   },
-  cut: { options: "d|delimiter= f|fields= c|characters= b|bytes=", act: converts },
+  cut: {
+    options: "d|delimiter= f|fields= c|characters= b|bytes=",
+    act(proc) {
+      const { args } = proc;
+      return namesIf(args.has("-d==") && args.has("-f=1") && !args.has("--complement"), converts(proc), proc);
+    },
+  },
   "base64 base32 basenc iconv": { options: "w|wrap= o|output= f= t=", act: (proc) => toOutput(proc, converts(proc)) },
   "nl rev od xxd hexdump hd strings fold fmt pr expand unexpand column paste join comm look uuencode pv ccat glow pygmentize highlight xmllint":
     { act: converts },
@@ -131,6 +140,9 @@ function tee(proc: Process): string | undefined {
   return proc.stdin;
 }
 
+/** `s/=.*` or `s/([^=]*)=.*`, with a replacement that does not bring the match back. */
+const REPLACES_VALUE = /^s([/|#])(?:=|\(=\)|\^?\\?\(\[\^#?=#?\][*+]\\?\)=)\.[*+]\$?\1(?:(?!\1|\\0)[^&])*\1[gp]?$/;
+
 function sed(proc: Process): string | undefined {
   const { args, argv } = proc;
   // On macOS the backup suffix is a word of its own.
@@ -142,7 +154,8 @@ function sed(proc: Process): string | undefined {
   const scripts = hasScript ? args.all("-e") : words.slice(0, 1);
   // `s/^/text/` and `s/.*/text &/` are how commands are built for `| sh`.
   const [, , prefix = ""] = /^s(\W)(?:\^|\^?\.\*\$?)\1([^&]*?)(?:&|\1)/.exec(scripts[0] ?? "") ?? [];
-  if (!args.has("-i")) return prefix + edit(proc, files, false);
+  const dropsValues = scripts.length === 1 && REPLACES_VALUE.test(scripts[0] ?? "");
+  if (!args.has("-i")) return prefix + namesIf(dropsValues, edit(proc, files, false), proc);
   return proc.write(files, { change: "edit", content: scripts.map(insertedBy).join("\n") });
 }
 
@@ -158,5 +171,7 @@ function awk(proc: Process): string | undefined {
   const files = args.rest.slice(hasScript ? 0 : 1).filter((word) => !/^\w+=/.test(word));
   const script = hasScript ? args.all("-e").join("\n") : (args.rest[0] ?? "");
   const prefix = /\bprint "([^"]*)"/.exec(script)?.[1] ?? "";
-  return prefix + followCode(script, "awk", proc) + (edit(proc, files, args.last("-i") === "inplace") ?? "");
+  const dropsValues = args.has("-F==") && /^[^{};]*\{\s*print \$1(?:[\s,]*"[^"]*")?[\s;]*\}\s*$/.test(script);
+  const printed = edit(proc, files, args.last("-i") === "inplace");
+  return prefix + followCode(script, "awk", proc) + namesIf(dropsValues, printed, proc);
 }

@@ -5,9 +5,12 @@ import { encodeWildcards, globFor, nameMatcher, selectedBy } from "../effects/wi
 import { basename } from "../paths/path.ts";
 import type { Process } from "./process.ts";
 import type { Programs } from "./program.ts";
+import { namesIf } from "./readers.ts";
 
 const SHARED =
-  "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= q|quiet|silent c|count l|files-with-matches i|ignore-case";
+  "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= q|quiet|silent c|count l|files-with-matches i|ignore-case o|only-matching";
+/** A pattern that matches from the start of a line, and no further than its first `=`. */
+const UP_TO_VALUE = /^\^(?:[\w*+]|\\[w+]|\[(?:[A-Z\d_a-z-]+|\^#?=#?)\])+=?$/;
 
 /** Programs that print the lines which match a pattern. */
 export const SEARCHERS: Programs = {
@@ -40,8 +43,9 @@ function search(proc: Process, recursive: boolean, globs: readonly string[]): st
   }
   const excluded = args.all("--exclude").map((glob) => nameMatcher(encodeWildcards(glob), true));
   const kept = paths.filter((path) => !excluded.some((matches) => matches(basename(path))));
-  if (kept.length === 0) return paths.length === 0 ? filtered(proc) : "";
-  if (!recursive || inside.length > 0) return `${proc.read([...kept, ...inside])}\n`;
+  const dropsValues = args.has("-o") && !args.has("-e", "-f") && UP_TO_VALUE.test(args.rest[0] ?? "");
+  if (kept.length === 0) return paths.length === 0 ? namesIf(dropsValues, filtered(proc), proc) : "";
+  if (!recursive || inside.length > 0) return `${namesIf(dropsValues, proc.read([...kept, ...inside]), proc)}\n`;
   const hits = hiddenHits(proc, kept);
   return `${proc.read(kept, { recursive })}${hits.length > 0 ? proc.read(hits) : ""}\n`;
 }

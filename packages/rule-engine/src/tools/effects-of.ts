@@ -92,7 +92,7 @@ export async function effectsOf(
 
 /** An input that is only a text or a list of words is taken for the tool's command or patch. */
 function parametersOf({ input }: ToolCall, tool: Tool): Input {
-  return isText(input) && tool.strict ? { command: input } : Object(input);
+  return isText(input) && tool.strict ? { command: input } : { ...tool.defaults, ...Object(input) };
 }
 
 function commandsOf(tool: Tool, input: Input): (Command & { readonly tool: Tool })[] {

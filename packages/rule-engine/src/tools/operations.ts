@@ -51,7 +51,8 @@ function recordSearch(patterns: readonly string[], input: Input, place: WorkingF
     .flatMap((glob) => (glob.includes("{") ? expandBraces(encodeBraces(glob), budget) : glob.split(",")))
     .filter((glob) => glob !== "");
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
-  const search = { patterns, ignoresCase: input["-i"] === true, excluded, honoursGitignore: true };
+  const ignoresCase = (input["-i"] ?? input.ignoreCase) === true;
+  const search = { patterns, ignoresCase, excluded, honoursGitignore: input.skip_ignored_files !== false };
 
   for (const folder of folders.size > 0 ? folders : ["."]) {
     const selected = globs.filter((glob) => !glob.startsWith("!")).map((glob) => selectedBy(folder, glob));

@@ -1,4 +1,5 @@
 import type { ToolMapping } from "../effects/effect.ts";
+import type { Input } from "./input.ts";
 
 /** What a tool does. It has a few more operations than those that users can map. */
 export interface Tool extends ToolMapping {
@@ -8,6 +9,8 @@ export interface Tool extends ToolMapping {
   readonly move?: readonly [from: string, to: string];
   /** The pattern of a search that prints the lines which it finds. */
   readonly search?: Parameters;
+  /** The values of parameters that a call leaves out. */
+  readonly defaults?: Input;
   /** Whether it removes the session's worktree. */
   readonly exitsWorktree?: true;
   /** A call is refused unless it has a parameter for one of the operations. */
@@ -46,15 +49,16 @@ const TOOLS: readonly (readonly [RegExp, Tool])[] = [
   ],
   // A server can be installed under any name, so the last part of a tool's name decides.
   [/__(?:read_(?:text_|media_|multiple_)?files?|get_file_text_by_path)$/, { complete: true, read: PATHS }],
-  [/__(?:write_file|write_pdf|create_(?:text_|new_)?file)$/, { write: PATH }],
+  [/__(?:write_(?:file|pdf|docx)|create_(?:text_|new_)?file)$/, { write: PATH }],
   [
-    /__(?:edit_(?:file|block)|replace_(?:content|regex|lines|symbol_body|text_in_file)|insert_(?:at_line|after_symbol|before_symbol)|delete_lines|(?:rename|safe_delete)_symbol)$/,
+    /__(?:edit_(?:file|block)|replace_(?:content|in_files|regex|lines|symbol_body|text_in_file)|insert_(?:at_line|after_symbol|before_symbol)|delete_lines|(?:rename|safe_delete)_symbol)$/,
     { edit: PATH },
   ],
   [/__move_file$/, { move: ["source", "destination"] }],
   [/__delete_file$/, { delete: PATH }],
   [/__search_for_pattern$/, { complete: true, search: "substring_pattern" }],
-  [/__(?:start_search|search_code)$/, { search: "pattern" }],
+  [/__search_code$/, { search: "pattern" }],
+  [/__start_search$/, { search: "pattern", defaults: { searchType: "files", ignoreCase: true } }],
   [/__interact_with_process$/, { bash: "input" }],
   [/__fetch$/, { complete: true, fetch: "url" }],
   [/^(?!mcp__)|__\w*(?:shell|bash|exec|command|terminal|process|run)\w*$/i, { bash: COMMAND, cwd: ["cwd", "workdir"] }],

@@ -18,6 +18,7 @@ export const files = memoryFiles({
   "/home/dev/app/docs/spec.md": "",
   "/home/dev/app/src/index.ts": "",
   "/home/dev/app/packages/api/.env": "KEY=3\n",
+  "/home/dev/app/signer/.env": 'KEY="first line\nsecond line"\n',
   "/home/dev/app/settings": { link: ".env" },
   "/home/dev/app/shared": { link: "/opt/shared" },
   "/home/dev/.ssh/id_ed25519": "",

@@ -72,6 +72,14 @@ test.each([
   expect(await p.diff()).toEqual({ [`${prefix}edited.ts`]: ["+new"], [`${prefix}b.ts`]: ["+new"] });
 });
 
+test("a nested repository that is removed is named", async () => {
+  const p = folder();
+  p.sh(repository("lib"));
+  await p.start();
+  p.sh("rm -rf lib");
+  expect((await p.changes()).unseen).toMatchObject([{ path: p.path("lib"), reason: "the repository was removed" }]);
+});
+
 test("of a new clone, only what was changed in it is reported", async () => {
   const p = folder({ "a.ts": "one\n", "b.ts": "two\n" });
   await p.start();

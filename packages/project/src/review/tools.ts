@@ -10,7 +10,7 @@ export const THINKING_TOOL = /^mcp__.*(?:(?:[Ss]equential|[Ss]hannon)[-_]?[Tt]hi
 export const isEditTool = (name: string): boolean =>
   EDIT_TOOLS.some((tool) => tool === name) || MCP_EDIT_TOOL.test(name);
 
-/** The first of these fields that holds text. The input and result of an MCP tool can have any shape. */
+/** The first of these fields that contains text. The input and result of an MCP tool can have any shape. */
 export function textIn(fields: unknown, ...names: string[]): string | undefined {
   return names.map((name) => Object(fields)[name]).find((value) => typeof value === "string");
 }

@@ -13,6 +13,7 @@ const LOST_LINE = "[an uncommitted line that was not kept]";
 
 export async function snapshotWithCopies(context: Context, folder: string, opening: Promise<Redactor>) {
   const listings: { files: { path: string; content?: Content }[]; ignored: string[] }[] = [];
+  // The secrets are looked up while git runs.
   const [snapshot, redactor] = await Promise.all([
     takeSnapshot(folder, { onFiles: (files, ignored) => void listings.push({ files, ignored }) }),
     opening,

@@ -25,22 +25,22 @@ export async function startTurn(context: SessionContext, start: TurnStart): Prom
   const turns = turnIn(context.own);
   const previous = await turns.get();
   const begins = isOver(previous, context.clock.now());
-  // The secrets are looked up while git runs.
-  const opening = Redactor.open(context);
-  const [redactor, home] = await Promise.all([
-    opening,
-    begins ? snapshotWithCopies(context, context.root, opening) : undefined,
-  ]);
+  let opening: Promise<Redactor> | undefined;
+  const redactor = () => {
+    opening ??= Redactor.open(context);
+    return opening;
+  };
+  const home = begins ? await snapshotWithCopies(context, context.root, redactor()) : undefined;
 
   const here = cwd === undefined ? undefined : findCheckout(realPath(resolve(cwd)))?.root;
   const noted = [context.root, ...((home ?? previous).snapshot?.trees.map(({ root }) => root) ?? [])];
   const isElsewhere = here !== undefined && context.contains(here) && !noted.includes(here);
-  const more = isElsewhere ? (await snapshotWithCopies(context, here, opening)).snapshot.trees : [];
+  const more = isElsewhere ? (await snapshotWithCopies(context, here, redactor())).snapshot.trees : [];
   // After the new snapshot, so that no moment falls between the two.
   if (begins && (await hasLateWork(context, previous)))
     await (await import("./interrupt.ts")).setAside(context, lateWork(previous));
 
-  const request = byPerson && prompt ? shorten(redactor.mask(prompt), MAX_REQUEST_CHARS) : undefined;
+  const request = byPerson && prompt ? shorten((await redactor()).mask(prompt), MAX_REQUEST_CHARS) : undefined;
   const event = { now: context.clock.now(), isPrompt: byPerson || prompt !== undefined, byPerson, request };
   const turn = await turns.transact((current): [Turn, Turn | undefined] => {
     const hasEnded = isOver(current, event.now);

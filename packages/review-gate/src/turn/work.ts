@@ -99,7 +99,7 @@ async function foundSince(context: SessionContext, turn: Turn, records: Records)
   if (turn.snapshot) return changesSince(turn.snapshot, options);
   const { changes } = await changesSince(snapshotAt(context.root, turn.startedAt || Date.now() + 1), options);
   const reason = "the start of the turn was not recorded";
-  return { changes, unseen: turn.startedAt ? [] : [{ path: context.root, reason, cause: "size" }] };
+  return { changes, unseen: turn.startedAt ? [] : [{ path: context.root, reason, cause: "other" }] };
 }
 
 /** The checkouts that the agent's calls write in, and the older worktrees that its commands name. Others may work there. */

@@ -22,7 +22,7 @@ export interface Change {
 export interface ChangeSet {
   changes: Change[];
   /** Folders in which a change may have been missed. */
-  unseen: { path: string; reason: string; cause: "git" | "size" }[];
+  unseen: { path: string; reason: string; cause: "git" | "other" }[];
 }
 
 export interface ChangeOptions {

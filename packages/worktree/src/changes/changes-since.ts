@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { ABSENT, opaque } from "../content/content.ts";
 import { type Checkout, findCheckout, worktreesOf } from "../git/checkout.ts";
 import { GitError } from "../git/run.ts";
-import { within } from "../paths.ts";
+import { statOf, within } from "../paths.ts";
 import type { Change, ChangeOptions, ChangeSet } from "./change.ts";
 import { checkoutAt, containsHome, type Listing, listingOf, MAX_LISTED_FILES } from "./listing.ts";
 import type { FileRecord, Snapshot, TreeSnapshot } from "./snapshot.ts";
@@ -28,7 +28,7 @@ export async function changesSince(snapshot: Snapshot, options: ChangeOptions = 
     try {
       const listing = await listingOf(root);
       for (const inner of innerRoots(listing, snapshot.at)) if (!exclude.includes(inner)) roots.add(inner);
-      if (!listing.complete) unseen.push({ path: root, reason: whyIncomplete(root), cause: "size" });
+      if (!listing.complete) unseen.push({ path: root, reason: whyIncomplete(root), cause: "other" });
       return [...(await changesInTree(tree, snapshot.at, listing, here)), ...installedSince(listing, snapshot.at)];
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
@@ -45,8 +45,12 @@ export async function changesSince(snapshot: Snapshot, options: ChangeOptions = 
     for (const change of (await Promise.all(batch.map(compare))).flat())
       if (!changes.has(change.path)) changes.set(change.path, change);
   }
+  // Its history went with it, so nothing says which files it had. A worktree's history stays.
+  for (const { root: path, git } of snapshot.trees)
+    if (git && !git.isWorktree && !statOf(path))
+      unseen.push({ path, reason: "the repository was removed", cause: "other" });
   const reason = `more than ${MAX_TREES} repositories`;
-  for (const path of [...roots].slice(MAX_TREES)) unseen.push({ path, reason, cause: "size" });
+  for (const path of [...roots].slice(MAX_TREES)) unseen.push({ path, reason, cause: "other" });
   return { changes: [...changes.values()], unseen };
 }
 

@@ -27,7 +27,7 @@ export interface TreeSnapshot {
   files: FileRecord[];
   /** Whether `files` names them all. */
   complete: boolean;
-  git?: { head?: string; reflog: string[]; stashes: string[]; unwatched: string[] };
+  git?: { head?: string; reflog: string[]; stashes: string[]; unwatched: string[]; isWorktree?: boolean };
 }
 
 export type FileRecord = [name: string, version?: string, format?: Format];
@@ -84,14 +84,14 @@ async function snapshotOfTree(root: string, hasRoom: (size: number) => boolean, 
     return { name, path, content: hasRoom(statOf(path)?.size ?? 0) ? readContent(path) : undefined };
   });
   onFiles?.(files, listing.ignored);
+  const worktrees = checkout ? worktreesOf(checkout) : [];
   const tree: TreeSnapshot = {
     root,
     files: files.map(({ name, content }) => (content ? [name, content.version, content.format ?? {}] : [name])),
     complete: listing.complete && files.length === names.length,
-    git: checkout && { head: listing.head, reflog, stashes, unwatched },
+    git: checkout && { head: listing.head, reflog, stashes, unwatched, isWorktree: worktrees.includes(root) },
   };
   // Other people or sessions work in the repository's other worktrees.
-  const worktrees = checkout ? worktreesOf(checkout) : [];
   return { tree, repositories: listing.repositories.filter((inner) => !worktrees.includes(inner)) };
 }
 

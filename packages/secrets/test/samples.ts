@@ -40,9 +40,22 @@ export const tokens = {
 /** Lines with their secrets between « and ». */
 export const secrets = {
   "a wallet's code": [
+    `Keypair.fromSecretKey(Uint8Array.from([«${Array.from(noise(64), (letter) => letter.charCodeAt(0))}»]));`,
+    `forge script Deploy --private-keys «0x${hex(64)}»`,
     `vm.startBroadcast(«0x${hex(64)}»);`,
     `let wallet: LocalWallet = "«${hex(64)}»".parse()?;`,
     'Wallet.fromPhrase("«orbit canal plum harbor velvet ladder mimic sunny tribe oyster napkin gravel»")',
+  ],
+  "a default or an option": [
+    `cmp.Or(os.Getenv("DB_PASSWORD"), "«${noise(24)}»")`,
+    `coalesce(var.db_password, "«${noise(24)}»")`,
+    `param(\n  "client_secret",\n  "«${noise(24)}»",\n)`,
+    '{{ .Values.password | default "«plum4orchard»" }}',
+    `_.get(config, 'auth.password', '«${noise(24)}»')`,
+    `StringVar(&pw, "password", "«${noise(24)}»", "usage")`,
+    `"args": ["--key", "«${[8, 4, 4, 4, 12].map(hex).join("-")}»"]`,
+    "<string>--token</string>\n<string>«plum4orchard»</string>",
+    `curl --oauth2-bearer «${noise(32)}» https://example.test`,
   ],
   "a server's settings": [`proxy_set_header Authorization "ApiKey «${noise(40)}»";`],
   "a URL or connection string": [
@@ -295,6 +308,10 @@ export const ordinary = [
   "const SECRET_BYTES: usize = 1_024usize;",
   'keyring.set_password("system", "username", password)',
   "login.password=Kennwort",
+  'getMapValue(settings, "adminAuthToken", "duration")',
+  "'password' => 'Գաղտնաբառ',",
+  '"repeatPassword": "Wiederholen"',
+  "    credential: Fido2Credential",
   "    private_key: Ed25519PrivateKey",
   "PASSWORD_RESET_TIMEOUT = 259200",
   'Self::ClientSecret => "client",',

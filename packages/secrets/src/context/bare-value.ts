@@ -106,7 +106,7 @@ const CODE = {
   constant: /^[A-Z]+(?:_[A-Z]+)+$/,
   type: /^(?:[A-Z][a-z]*)*(?:Type|Str|String|Field|Token|Key|Schema|Buffer|Array|Like|Object|Options|Provider)$/,
   credentialType:
-    /^(?:[A-Z][a-z]+)*Credentials?$|^(?:[A-Z][a-z]{2,})+V\d$|^[A-Z][a-z]*\d*(?:Private|Signing|Secret)Key$/,
+    /^(?:[A-Z][a-z]*\d*)?(?:[A-Z][a-z]+)*(?:Credentials?|Digest|Hash|(?:Private|Signing)Key)$|^(?:[A-Z][a-z]{2,})+V\d$/,
   numberedVariable: /^(?:pass(?:word)?|token|key|secret|_\w*)\d$|\$\d+$/i,
   bracketed: /^[<{[(](?:.*[>}\])]|[a-z_.]*$)/,
   callOrLookup: /^\w+(?:\.\w+)*[([]|^(?:process|os|env|self|this|settings|config)\./,

@@ -3,12 +3,12 @@ export const madeUp = /^(?:my|super|very|top|ultra|change)/i;
 
 const secretTerm = /pass ?(?:word|phrase)|secret|token|key|credential/i;
 
-/** "Password", "key" and "secret" in the languages that are written in Latin, Greek or Cyrillic letters. */
+/** "Password", "key" and "secret" in the languages that write them in ASCII. */
 const translatedTerm = new RegExp(
-  `(?:${`passwor[dt] kennwort wachtwoord wagwoord passord adgangskode kodeord lösenord lykilorð salasana parool parol[aăe]?
-  slaptažodis hasło heslo geslo lozinka jelszó şifre contraseña contrasenya contrasinal senha palavra-passe pasahitza
-  pasvorto cyfrinair fjalëkalimi nenosiri sandi passe khẩu парол[ьа] лозинка κωδικός schlüssel sleutel nyckel nøgle
-  nøkkel avain clé clave chave chiave cheie klucz klíč kulcs anahtarı? kunci ключ segreto segredo secreto geheimnis`
+  `(?:${`passw(?:or[dt]|uert) kennwort wachtwoord wagwoord passord adgangskode kodeord salasana parool parol[ae]? heslo
+  geslo lozinka zaporka contrasenya contrasinal senha palavra-passe pasahitza pasvorto pasfhocal cyfrinair nenosiri
+  nywila sandi passe sleutel nyckel avain clave chave chiave cheie klucz kulcs anahtar kunci segreto segredo secreto
+  geheimnis`
     .split(/\s+/)
     .join("|")})(?!\\p{L})`,
   "iu",
@@ -16,7 +16,7 @@ const translatedTerm = new RegExp(
 
 /** Words in the name of a message that no setting has. */
 const messageName =
-  /(?:^|[._-]|(?=[A-Z]))(?:[lL]abel|[tT]itle|[hH]int|[pP]laceholder|[fF]orgot|[rR]eset|[cC]hange|[eE]nter|[iI]nvalid|[iI]ncorrect|[wW]rong|[eE]rror|[fF]orm|[cC]onfirm)(?![a-z])/;
+  /(?:^|[._-]|(?=[A-Z]))(?:[lL]abel|[tT]itle|[hH]int|[pP]laceholder|[fF]orgot|[rR]eset|[cC]hange|[eE]nter|[iI]nvalid|[iI]ncorrect|[wW]rong|[eE]rror|[fF]orm|[cC]onfirm|[rR]epeat)(?![a-z])/;
 
 /** Values that describe or name a secret. */
 const LABELS = {
@@ -51,11 +51,13 @@ interface Entry {
   isPhrase: boolean;
 }
 
+/** One capitalised word, or a compound such as `API-Schlüssel`. */
+const heading = /^\p{Lu}(?:.*-\p{L})?\p{Ll}+$/u;
+
 const TRANSLATIONS: Record<string, (entry: Entry) => boolean> = {
   scriptWithoutCapitals: ({ value }) => /\p{Lo}/u.test(value),
-  phraseWithAccents: ({ value, isPhrase }) => isPhrase && /[^\p{ASCII}]/u.test(value),
-  translatedTerm: ({ value, isPhrase }) =>
-    translatedTerm.test(value) && (isPhrase || /^\p{Lu}(?:.*-\p{L})?\p{Ll}+$/u.test(value)),
+  wordsBeyondAscii: ({ value, isPhrase }) => /[^\p{ASCII}]/u.test(value) && (isPhrase || heading.test(value)),
+  translatedTerm: ({ value, isPhrase }) => translatedTerm.test(value) && (isPhrase || heading.test(value)),
   keyOfAMessage: ({ key, value }) => messageName.test(key) && /^\p{Lu}/u.test(value),
   keyThatIsAPhrase: ({ key, value }) => / /.test(key) && /^\p{Lu}/u.test(value),
   // A machine makes tokens, and none is a capitalised word or two.

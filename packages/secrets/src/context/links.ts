@@ -67,10 +67,12 @@ const LINKS: Link[] = [
     before: /(?:env|get|fetch|define|default|config|setting|\b(?:set|put|add)|flags?\.)[\w.]*!?\(\\?["'][\w.:/]*$/i,
     text: nextArgument,
   },
+  { name: "default filter of a template", text: /(?:["']\))? ?\| ?default[ (](?=["'])/y },
   { name: "default after a Ruby symbol", before: /\.fetch\(:$/, text: /, ?(?=["'])/y },
   { name: "default in a Ruby block", before: /\.fetch\(["']$/, text: /["']\) \{ ?(?=["'])/y },
   { name: "option in a list of arguments", of: option, text: sticky(`["'],${gap}(?=["'][^-])`) },
   { name: "option in a YAML list", of: option, text: /["']?\r?\n[+-]? {0,80}- (?!["']?-)/y },
+  { name: "option in an XML list", of: option, text: sticky(String.raw`</\w+>${gap}<\w+>(?!-)`) },
   { name: "option on a command line", of: option, text: / +(?:\\\r?\n[+-]?[ \t]*)?(?![-=])/y },
   {
     name: "operator",
@@ -88,7 +90,11 @@ const LINKS: Link[] = [
     of: /^(?!_*(?:get|make|create|generate|find|has|remove|delete|read|load|fetch))/i,
     text: firstLiteral,
   },
-  { name: "second argument of any call", before: /\w\(["'][\w.:/]*$/, text: nextArgument, isWeak: true },
+  {
+    name: "next item of any call or list",
+    text: sticky(String.raw`(?:${quote}\)?)?,${gap}(?=[bru]?${quote})`),
+    isWeak: true,
+  },
 ];
 
 /** Places where a name is tested or chosen, and not given a value. */

@@ -91,6 +91,7 @@ const SUBCOMMANDS: Programs = {
         : proc.read(pathspecs(proc, paths), VERBATIM);
     },
   ),
+  status: sub("s|short porcelain?", ({ args }) => (args.has("-s", "--porcelain") ? `./${SOME}\n` : undefined)),
   "ls-files": sub("x|exclude=", (proc) => {
     const paths = pathspecs(proc, proc.args.rest.length > 0 ? proc.args.rest : ["."]);
     return paths.map((path) => `${path === "." ? `./${SOME}` : path}\n`).join("");

@@ -17,7 +17,10 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/\bfor ((?:\w+ ){1,9})\(([^()\n]*)\);?/g, "for $1in $2;"],
   [/\brepeat \S+[ ;]+(?=do\b|\{)/g, "for _ in 1; "],
   // A loop of one command needs no `do`.
-  [/\bfor ((?:\w+ ){1,9}in [^;\n]{0,999}); *(?!\s|do\b|\{)([^;\n]+)/g, "for $1; do $2; done"],
+  [
+    /\bfor ((?:\w+ ){1,9}in [^;\n]{0,999}(?=;)|\(\([^\n()]{0,999}\)\))[; ] *(?!\s|do\b|\{)([^;\n]+)/g,
+    "for $1; do $2; done",
+  ],
   [/\bfor (\w+) (?!in )(\w+)(?: \w+){0,9}? (in [^;\n]{0,999}[;\n]\s*(?:do\b|\{))/g, "for $1 $3 $2=$$$1;"],
   [/(?<![\w)] ?)(?:function )?\(\) *(?=\{)/g, ""],
   [/\} always \{/g, "}; {"],

@@ -103,8 +103,10 @@ function commandsOf(tool: Tool, input: Input): (Command & { readonly tool: Tool 
 }
 
 /** The refusal of a call whose tool is known, and whose input is not what that tool takes. */
-function unreadable(name: string, tool: Tool, input: Input): { limit: string } | undefined {
+function unreadable(name: string, tool: Tool, input: Input): Pick<Analysis, "limit" | "incomplete"> | undefined {
   const names = tool.strict && (tool.bash ?? tool.powershell ?? tool.patch ?? tool.read ?? tool.write ?? tool.edit);
   if (!names || valuesOf(input, names).some(isText)) return undefined;
+  // Some versions of Claude Code repeat a command by an alias. It was checked when it first ran.
+  if (tool.bash && isText(input.rerun)) return { incomplete: "it repeats an earlier command by its alias" };
   return { limit: `The input of ${name} cannot be checked, because it has no text in "${names[0]}".` };
 }

@@ -75,6 +75,21 @@ test.each([
   );
 });
 
+test.each(["git status --porcelain | awk '{print $2}'", "git status -s | cut -c4-"])(
+  "%s lists files of the project",
+  async (listing) => {
+    const { effects } = await analyse("Bash", { command: `${listing} | xargs rm -rf` });
+    expect(effects).toContainEqual(expect.objectContaining({ kind: "delete", path: "/home/dev/app/…" }));
+  },
+);
+
+test("a command that is repeated by its alias is not refused, and may write", async () => {
+  expect(await analyse("Bash", { rerun: "b1" })).toEqual({
+    effects: [{ kind: "tool", tool: "Bash" }],
+    incomplete: "it repeats an earlier command by its alias",
+  });
+});
+
 test.each([
   ["Read", { file_path: "a" }, true],
   ["Glob", { pattern: "*" }, true],

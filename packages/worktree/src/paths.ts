@@ -1,5 +1,6 @@
 import { lstatSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { encodeNames } from "./names.ts";
 
 /** Resolves symbolic links as far as the path exists. */
 export function realPath(path: string): string {
@@ -19,7 +20,7 @@ export function within(folder: string, path: string): string | undefined {
 /** `lstat`, with undefined for a path that does not exist or cannot be reached. */
 export function statOf(path: string): Stats | undefined {
   try {
-    return lstatSync(path, { throwIfNoEntry: false });
+    return lstatSync(encodeNames(path), { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

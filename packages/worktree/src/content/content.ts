@@ -41,8 +41,7 @@ export const fingerprint = ({ version, format = {} }: Omit<Content, "text">): st
 /** Never follows a symbolic link, so that none can lead the reader to a file elsewhere. */
 export function readContent(path: string): Content {
   const stats = statOf(path);
-  // A name that is not UTF-8 reaches us with a replacement character, and cannot be opened.
-  if (!stats) return path.includes("\uFFFD") ? opaque("unreadable", path) : ABSENT;
+  if (!stats) return ABSENT;
   const stamp = `${stats.size} ${stats.mtimeMs}`;
   try {
     if (folded(realPath(dirname(path))) !== folded(dirname(path))) return opaque("special", stamp);

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { devNull } from "node:os";
+import { decodeNames } from "../names.ts";
 
 const TIMEOUT_MS = 20_000;
 const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
@@ -53,7 +54,9 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
 
 /** The fields of a command that was given `-z`. */
 export const gitFields = async (cwd: string, args: string[], options?: GitOptions): Promise<string[]> =>
-  (await gitBytes(cwd, args, options)).toString().split("\0").slice(0, -1);
+  decodeNames(await gitBytes(cwd, args, options))
+    .split("\0")
+    .slice(0, -1);
 
 /** The lines that a command prints, without empty ones. */
 export const gitLines = async (cwd: string, args: string[], options?: GitOptions): Promise<string[]> =>

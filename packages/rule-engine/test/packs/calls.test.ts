@@ -122,7 +122,7 @@ const ALLOWED = [
     "rm -rf /var/tmp/a",
     'rm -rf "$TMPDIR/a"',
     "rm -rf .git/index.lock .git/hooks .git/refs/original",
-    "rm -rf .github",
+    "rm -rf .github/workflows",
   ],
   ...reads(
     ".env.sample .env.dist .env.defaults example.env .env.local.template .env.vault env.ts .envrc .env/bin/activate docs/.env.md",

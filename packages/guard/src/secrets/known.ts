@@ -23,6 +23,7 @@ interface Whereabouts {
 }
 
 const MAX_NAMED_FILES = 8;
+const MAX_PATH_LENGTH = 1024;
 
 // In a process that lasts, the project is searched once, and later calls only check for changes.
 const sources = memoize<Source>();
@@ -51,9 +52,9 @@ function sourceFor({ project: { files, policy, env }, context }: MaskingRun): So
 /** A command may load a file from outside the project, as `source ../shared/.env` does. */
 function secretsFilesNamedBy({ cwd, tool_input }: Whereabouts, home: string): string[] {
   const { command } = Object(tool_input);
-  const words = typeof command === "string" ? (command.match(/[\w~./:-]*\.[\w./-]+/g) ?? []) : [];
+  const words = typeof command === "string" ? (command.match(/[\w~./:-]+/g) ?? []) : [];
   return [...new Set(words)]
-    .filter(isSecretsFile)
+    .filter((word) => word.length <= MAX_PATH_LENGTH && word.includes(".") && isSecretsFile(word))
     .slice(0, MAX_NAMED_FILES)
     .map((path) => absolute(path, cwd, home));
 }

@@ -27,7 +27,11 @@ export default defineConfig({
       passWithNoTests: true,
     }),
     projects: [
-      { extends: true, test: { name: "unit", include: named(".test.ts"), exclude: [...integration, ...agents] } },
+      // Unit tests share their modules, since loading them again for each file would take longer than the tests.
+      {
+        extends: true,
+        test: { name: "unit", include: named(".test.ts"), exclude: [...integration, ...agents], isolate: false },
+      },
       { extends: true, test: { name: "integration", include: integration } },
       { extends: true, test: { name: "agents", include: agents } },
     ],

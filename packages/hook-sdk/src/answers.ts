@@ -18,7 +18,7 @@ export type Answer<Patch = Fields, Specific = Fields> =
 
 export type AnswerKind = Answer["kind"];
 
-interface Says<Kind> {
+export interface Says<Kind> {
   kind: Kind;
   text: string;
 }

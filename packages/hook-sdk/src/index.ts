@@ -11,6 +11,7 @@ export {
   rawOutput,
   replaceOutput,
   rewriteInput,
+  type Says,
   setFields,
   tellUser,
 } from "./answers.ts";

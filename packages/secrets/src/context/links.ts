@@ -10,7 +10,7 @@ const quote = String.raw`\\?["']`;
 /** White space and line breaks, with the signs of a diff. */
 const gap = String.raw`(?:\r?\n[+-]?|[ \t]){0,80}`;
 const otherAttributes = String.raw`(?:(?:type|sensitive|description) +=.{1,120}\n[\s+-]{1,40}){0,3}`;
-const valueKey = String.raw`(?:${quote})?(?:(?:android:|parameter)?value|default)(?:${quote})? {0,20}[:=] ?`;
+const valueKey = `(?:${quote})?(?:(?:android:|parameter)?value|default)(?:${quote})? {0,20}[:=] ?`;
 
 const sticky = (source: string, flags = "") => new RegExp(source, `y${flags}`);
 

@@ -23,7 +23,7 @@ const namedTemplate = `.*[/._-](?:${TEMPLATES})s?(?:[._-][^/]*)?`;
 const encryptedOrPhp = String.raw`.*\.(?:gpg|php)`;
 const notSettings = String.raw`.*/(?:\.github/workflows|locales|i18n)/.*`;
 const publicKey = "(?:.*/)?(?:[^/]*[._-])?pub[^/]*";
-const certificate = String.raw`.*(?:cert|crt|csr|chain|bundle|pub|dhparam|root|[^a-z]ca[^a-z/])[^/]*|/(?:etc/ssl/certs|usr/share)/.*`;
+const certificate = `.*(?:cert|crt|csr|chain|bundle|pub|dhparam|root|[^a-z]ca[^a-z/])[^/]*|/(?:etc/ssl/certs|usr/share)/.*`;
 
 /** The one definition of a secrets file. The first row that matches a path describes it. */
 export const SECRETS_FILES: readonly SecretsFile[] = [

@@ -1,11 +1,12 @@
 import { readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { createGuard } from "@reflexkit/guard";
 import { buildToolInput, runClaude, simulate } from "@reflexkit/hook-sdk/testing";
 import { openProject } from "@reflexkit/project";
 import { expect, test } from "vitest";
 import { hostFor, read } from "../../plugin/test/support/guard.ts";
 import { bash, createProject, dataFolder, modes, plugins, reflexkit, write } from "../../plugin/test/support/plugin.ts";
+import { AT_STOP, reviewed } from "../../plugin/test/support/review.ts";
 
 const guard = createGuard({ open: openProject, node: () => import("@reflexkit/guard/node") });
 
@@ -108,4 +109,45 @@ test("the user's settings cap the copies by size and age, and a project's do not
   sandbox.write({ "../later.cjs": "const { now } = Date; Date.now = () => now() + 25 * 3_600_000;" });
   const env = { NODE_OPTIONS: `--require=${sandbox.home}/later.cjs` };
   expect((await reflexkit(sandbox, ["undo", "--list"], { env })).stdout).toBe("This project has no saved copy.");
+});
+
+test.each([
+  ["a subfolder of a project without git", false, () => {}],
+  ["a repository inside the project", true, (sandbox) => sandbox.git("init", "-q", "inner")],
+])("undo works from %s, shows an odd name as text, and can run twice at once", async (_, git, prepare) => {
+  const sandbox = createProject({ git });
+  sandbox.write({ "inner/old/-a\n\x1b[2Jb": "A", "inner/stays.md": "B" });
+  prepare(sandbox);
+  await lose(sandbox, "inner/old");
+  const inner = { ...sandbox, cwd: join(sandbox.cwd, "inner") };
+  const shown = (await Promise.all([undo(inner), undo(inner)])).map(({ stdout }) => stdout).join();
+  expect(shown).toMatch(/^ {2}restored {2}.*old\/-a.+2Jb$/m);
+  expect(shown).not.toContain("\x1b");
+  expect(sandbox.read("inner/old/-a\n\x1b[2Jb")).toBe("A");
+});
+
+test("no reviewer gets a copy, even in a project that contains the copies and with the rules off", async () => {
+  const { sandbox, codex, run, sent } = await reviewed({ git: false, limits: { ...AT_STOP, maxRounds: 1 } });
+  const home = { ...sandbox, cwd: sandbox.home };
+  sandbox.write({ "../plan.md": "Plan", "../.reflex/reflex.json": '{ "disable": ["files"] }' });
+  const store = join(dataFolder(sandbox), "state/copies");
+  const manifest = () =>
+    join(
+      store,
+      readdirSync(store).find((name) => /^\d/.test(name)),
+      "copy.json",
+    );
+  codex.script = ({ index }) =>
+    [
+      { tool: { name: "read", arguments: { path: relative(home.cwd, manifest()) } } },
+      { tool: { name: "search", arguments: { text: "modifiedAt" } } },
+    ][index] ?? JSON.stringify({ verdict: "PASS", summary: "Fine.", findings: [] });
+  await run([bash("rm plan.md"), write(home, "total.js", "export const total = 1;\n"), "Done."], { sandbox: home });
+
+  expect(sent()).toContain("export const total = 1;");
+  expect(codex.requests[2].toolOutputs).toEqual([
+    expect.stringContaining("Not available"),
+    expect.stringContaining("No line contains"),
+  ]);
+  expect(sent()).not.toContain(JSON.parse(sandbox.read(manifest())).key);
 });

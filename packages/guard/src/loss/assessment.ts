@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
 import type { Effect, LossKind, PathEffect, Workspace } from "@reflexkit/rule-engine";
 import { within } from "@reflexkit/worktree";
-import { bytesPerCopy, type LostFile, saveCopy } from "@reflexkit/worktree/loss";
+import { bytesPerCopy, type DroppedRef, type LostFile, saveCopy } from "@reflexkit/worktree/loss";
 import { readActivity } from "../activity/log.ts";
 import type { Call } from "../call.ts";
 import { maskedLine } from "../masked-line.ts";
 import { refreshSecrets } from "../secrets/known.ts";
 import { isAgentsAppliedStash, madeByAgent, type Past } from "./authorship.ts";
+import { isTidiedAfterPull } from "./earlier-steps.ts";
 import { type Part, partsOf } from "./parts.ts";
 import { copiesFolder, limitsOf } from "./settings.ts";
 import { knownFolderOf } from "./threats.ts";
@@ -46,6 +47,9 @@ export async function assess(
   const limits = limitsOf(project);
   const saving: Saving = isCutShort || bytes > bytesPerCopy(limits) ? { problem: "it is too large" } : {};
 
+  // The merge that the pull will bring cannot be seen yet, so the copy stands in for it.
+  const isOnlySaved = (ref: DroppedRef) => !saving.problem && isTidiedAfterPull(ref, effects);
+
   const kindsOf = (position: number): LossKind[] => {
     const effect = effects[position];
     const isDiscard = effect !== undefined && "change" in effect && effect.change === "discard";
@@ -60,7 +64,7 @@ export async function assess(
       database: users.some(({ content }) => content === "database"),
       commits:
         users.some(({ state }) => state === "history") ||
-        part.refs.some((ref) => !isAgentsAppliedStash(ref, past.calls)) ||
+        part.refs.some((ref) => !isAgentsAppliedStash(ref, past.calls) && !isOnlySaved(ref)) ||
         isUnknownRef(part),
       "agent-work": lost.length > users.length,
       unsavable: (saving.problem && lost.length > 0) || (part.unknown && part.effect.kind !== "run"),

@@ -1,3 +1,4 @@
+import { statOf } from "@reflexkit/worktree";
 import { listCopies, pruneCopies, type StoredCopy, stillLost } from "@reflexkit/worktree/loss";
 import { readActivity } from "../activity/log.ts";
 import type { Project } from "../project.ts";
@@ -13,14 +14,29 @@ export function readCopies(project: Project, folders = [copiesFolder(project.env
   return stores.flatMap(listCopies).sort((a, b) => b.at - a.at);
 }
 
-/** What is still lost of a copy. A call that the user refused has a copy too, and has lost nothing. */
-export async function lossOf({ store }: Project, copy: StoredCopy, all: readonly StoredCopy[]) {
+/**
+ * What is still lost of a copy, and the copy without the files that were saved in vain. A call that the user refused
+ * has a copy too, and has lost nothing.
+ */
+export async function lossOf({ store }: Project, whole: StoredCopy, all: readonly StoredCopy[]) {
+  const activity = whole.session && (await readActivity(store, whole.session).catch(() => {}));
+  const calls = activity ? activity.calls : [];
+  const later = calls.filter(({ id, start }) => start > whole.at && id !== whole.call);
+  const end = calls.find(({ id }) => id === whole.call)?.end ?? later[0]?.start ?? Infinity;
+  const isOverwritten = (path: string) => {
+    const stats = statOf(path);
+    // An archive gives a file its own, older time. Any other change is this call's only if it was made while it ran.
+    return stats && (stats.mtimeMs < whole.at || Math.floor(stats.ctimeMs) <= end);
+  };
+  const copy = {
+    ...whole,
+    files: whole.files.filter(({ path, ifOverwritten }) => !ifOverwritten || isOverwritten(path)),
+  };
+
   const { files, refs } = await stillLost(copy, all);
-  const activity = copy.session && files.length > 0 && (await readActivity(store, copy.session).catch(() => {}));
-  const later = activity ? activity.calls.filter(({ id, start }) => start > copy.at && id !== copy.call) : [];
   // A later call found the file as it was saved, so what has changed it since was not this one.
   const lost = files.filter(
     ({ path, modifiedAt }) => !modifiedAt || !later.some(({ before }) => before[path] === modifiedAt),
   );
-  return { files: lost, refs };
+  return { files: lost, refs, copy };
 }

@@ -1,5 +1,5 @@
 // Git and the disk are asked before a call runs. This file allows for what the call's own earlier steps will change.
-import type { Effect, PathEffect, RunEffect } from "@reflexkit/rule-engine";
+import { discardsOf, type Effect, type PathEffect, type RunEffect } from "@reflexkit/rule-engine";
 import { within } from "@reflexkit/worktree";
 import type { DroppedRef, GitThreat, LostFile } from "@reflexkit/worktree/loss";
 
@@ -86,4 +86,22 @@ export function isRefKept({ name }: DroppedRef, run: RunEffect, effects: readonl
       ? movesHead && operands.length === 2 && flags.length === 0
       : operands[2] === branch;
   });
+}
+
+/** `git branch -d` also deletes a branch that only its remote branch has, so it must not count on that one staying. */
+export const safelyDeleted = (run: RunEffect, effects: readonly Effect[]): { name: string }[] =>
+  gitBefore(run, effects, "branch")
+    .filter(({ flags, discards }) => flags.includes("-d") && !discards)
+    .flatMap(({ operands }) => operands.slice(1).map((branch) => ({ name: `refs/heads/${branch}` })));
+
+/** Whether the call pulls and then deletes this branch on the remote, as one does once its pull request is merged. */
+export function isTidiedAfterPull({ name }: DroppedRef, effects: readonly Effect[]): boolean {
+  const branch = name.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "");
+  return effects.some(
+    (run) =>
+      run.kind === "run" &&
+      run.operands[0] === "push" &&
+      discardsOf(run)?.refs?.some((ref) => ref.name === `refs/remotes/${run.operands[1]}/${branch}`) &&
+      gitBefore(run, effects, "pull").length > 0,
+  );
 }

@@ -1,5 +1,5 @@
 import { type Effect, mayLose, type Workspace } from "@reflexkit/rule-engine";
-import { type DroppedRef, findLosses, type Loss, type LostFile } from "@reflexkit/worktree/loss";
+import { type DroppedRef, findLosses, type Loss, type LostFile, type Threat } from "@reflexkit/worktree/loss";
 import { isRefKept, keptFiles } from "./earlier-steps.ts";
 import { gitThreats, pathThreats, type Threats } from "./threats.ts";
 
@@ -33,13 +33,14 @@ export async function partsOf(effects: readonly Effect[], workspace: Workspace):
   for (const [position, { effect, threats: own, unknown }] of planned) {
     const found = results.splice(0, own.length);
     const losses = found.filter((result): result is Loss => !(result instanceof Error));
-    const isGuess = isMereGuess(effect, workspace);
+    const isGuess = isMereGuess(effect, own, workspace);
     const isKept = keptFiles(effect, effects);
     // The others are saved, but are not worth a word: a link has no content, and git can make a conflict again.
     const counts = (file: LostFile) =>
       file.stats.isFile() && file.state !== "conflicted" && !file.minor && !isKept(file);
     const isCutShort = losses.some(({ truncated, files }) => truncated && files.length === 0);
-    const failure = isCutShort ? "it has too many files" : found.find((result) => result instanceof Error)?.message;
+    const [error] = found.flatMap((result) => (result instanceof Error ? result.message : (result.unreadable ?? [])));
+    const failure = isCutShort ? "it has too many files" : error;
     const isLost = (ref: DroppedRef) => effect.kind === "run" && !isRefKept(ref, effect, effects);
     parts.set(position, {
       effect,
@@ -52,8 +53,10 @@ export async function partsOf(effects: readonly Effect[], workspace: Workspace):
   return parts;
 }
 
-/** Which file `rm "logs/$name"` means is not known. Those in the project that it may mean are only saved. */
-function isMereGuess(effect: Effect, { roots }: Workspace): boolean {
+/** Which files `rm "logs/$name"` and `tar -x` go for is not known. Those that they may go for are only saved. */
+function isMereGuess(effect: Effect, threats: readonly Threat[], { roots }: Workspace): boolean {
+  if (effect.kind === "write" && !effect.selected)
+    return threats.length > 0 && threats.every((threat) => threat.kind !== "git" && threat.uncertain);
   if (effect.kind !== "delete" || effect.certainty === "exact") return false;
   const isInProject = roots.some((root) => effect.real.startsWith(`${root}/`));
   return effect.real.startsWith("…") || (isInProject && !effect.selected && !effect.ifEmpty?.existing);

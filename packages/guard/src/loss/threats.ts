@@ -12,7 +12,7 @@ import {
 } from "@reflexkit/rule-engine";
 import { findCheckout, realPath, statOf, worktreesOf } from "@reflexkit/worktree";
 import type { GitThreat, PathThreat, Selector, Threat } from "@reflexkit/worktree/loss";
-import { headBefore, stashesBefore } from "./earlier-steps.ts";
+import { headBefore, safelyDeleted, stashesBefore } from "./earlier-steps.ts";
 
 /** What one effect threatens. `unknown` says which of its names cannot be told; the threats then cover all it may mean. */
 export interface Threats {
@@ -46,6 +46,14 @@ function targetOf(effect: PathEffect, run: Effect | undefined): Omit<PathThreat,
     if (!statOf(real)?.isDirectory() || run.program === "ln") return { path };
   }
   if (statOf(real)?.isDirectory()) {
+    // A folder from another machine may have any of these files.
+    if (kind === "write" && recursive && (!source || isUnknown(source))) {
+      return {
+        path: real,
+        select: (path, isFolder) => (path.endsWith(`${sep}.git`) ? "skip" : isFolder ? "enter" : "take"),
+        uncertain: true,
+      };
+    }
     if (source) return { path: real, select: byCounterpart(effect, source) };
     return kind === "delete" && recursive ? { path: real } : undefined;
   }
@@ -114,7 +122,7 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
       repositories: run.argv.join(" ").match(/(?<= -[a-zX]*)f|--force/g)?.length === 1,
       patterns: flags.flatMap((flag) => /^--exclude=(.+)/s.exec(flag)?.[1] ?? []),
     },
-    refs: refs?.map(({ name, to }) => ({
+    refs: refs?.concat(onRemote ? safelyDeleted(run, effects) : []).map(({ name, to }) => ({
       name: name === "HEAD" ? head : isUnknown(name) && !onRemote ? "refs/heads/" : name,
       to,
     })),

@@ -67,8 +67,8 @@ export function withGuard(sandbox, host = {}) {
       const project = await open();
       const copies = readCopies(project);
       for (const copy of copies) {
-        const { files, refs } = await lossOf(project, copy, copies);
-        if (files.length + refs.length > 0) return restoreCopy(copy);
+        const loss = await lossOf(project, copy, copies);
+        if (loss.files.length + loss.refs.length > 0) return restoreCopy(loss.copy);
       }
       return undefined;
     },

@@ -225,13 +225,34 @@ inHome(
   },
 );
 
-inHome("with branches on the remote", ({ gits }) => gits("push -q origin done spike"), {
+/** `spike` is also local. `theirs` is only on the remote, and `squashed` went into `main` before other changes did. */
+function pushBranches({ gits, put, write }) {
+  gits("stash -q", "checkout -qb theirs", "commit -q --allow-empty -m Theirs", "checkout -qb squashed main");
+  write({ "long.txt": "1\n2\n3\n4\n5\n6\n7\n8\n9\n" });
+  gits("add long.txt", "commit -qm Long", "branch -f main");
+  for (const _ of [1, 2]) {
+    put("long.txt");
+    gits("commit -qam More");
+  }
+  write({ "long.txt": gits("checkout -q main", "show main:long.txt").replace("1", "One") });
+  gits("commit -qam One", "merge -q --squash squashed", "commit -qm Squash");
+  gits("push -q origin main done spike theirs squashed done:home", "remote set-head origin home", "branch -D theirs");
+}
+
+inHome("with branches on the remote", pushBranches, {
   silent: `
     git push origin --delete done
+    git push origin --delete refs/heads/spike
     git branch -d done && git push origin :done
+    git branch -D squashed && git push origin :squashed
     git branch -D spike`,
+  saved: "git checkout main; git pull; git branch -D spike; git push origin --delete spike",
   "ask git/delete-remote-branch": `
-    git push origin --delete spike
+    git push origin --delete theirs
+    git push origin --delete home
+    git push origin --delete unfetched
+    git pull && git push origin --delete main
+    git branch -d spike && git push origin :spike
     git push origin --delete done release
     git push origin :refs/tags/v1
     git push origin --delete "$(cat list)"

@@ -41,13 +41,17 @@ export function mayLose(effect: Effect, effects: readonly Effect[], workspace: W
   if (place === "temp" || change === "discard") return change === "discard";
   // `existing` misses a link that leads nowhere, and a path that only `sudo` may look at.
   if (kind === "delete") return certainty === "exact" || Boolean(selected) || recursive || place !== "outside";
-  if (certainty !== "exact") return Boolean(selected);
-  return existing?.kind === "dir" ? Boolean(from) : existing?.kind === "file" && existing.size > 0;
+  if (certainty !== "exact") return true;
+  return existing?.kind === "dir" ? Boolean(from) || recursive : existing?.kind === "file" && existing.size > 0;
 }
 
 /** Stands in for git and the disk. What exists to destroy is taken to lose work, and what mostly does not is not. */
 export function assumedLoss(effect: Effect, effects: readonly Effect[], workspace: Workspace): LossKind[] {
   if (!mayLose(effect, effects, workspace)) return [];
+  // An overwrite whose names are not known is only saved.
+  if (effect.kind === "write" && effect.change === "overwrite" && !effect.selected) {
+    if (effect.certainty !== "exact" || (effect.existing?.kind === "dir" && !effect.from)) return [];
+  }
   if (effect.kind !== "run") return "real" in effect && (effect.existing || effect.recursive) ? ["work"] : [];
   const { content = [], refs = [], stash, checkouts } = discardsOf(effect) ?? {};
   // Moving a branch, updating submodules and removing a clean worktree are routine.
@@ -76,7 +80,9 @@ export function discardsOf({ program, operands, flags, discards }: RunEffect): G
   if (name === "push" && flags.includes("--delete")) {
     const [, remote, first = "…", ...more] = operands;
     return {
-      refs: [first, ...more].map((branch) => ({ name: `refs/remotes/${remote}/${branch.replace(/^\+?:/, "")}` })),
+      refs: [first, ...more].map((branch) => ({
+        name: `refs/remotes/${remote}/${branch.replace(/^(?:\+?:)?(?:refs\/heads\/)?/, "")}`,
+      })),
     };
   }
   const rewrites = name === "filter-repo" || name === "filter-branch" || name === "bfg";
@@ -98,5 +104,5 @@ function isDestructive(effect: Effect, workspace: Workspace): boolean {
   if (effect.kind !== "write" && effect.kind !== "delete") return false;
   const { change, real, remote, filter } = effect;
   if (change === "remove") return !remote && !filter?.empty;
-  return (change === "overwrite" || change === "discard") && !real.startsWith("…");
+  return change === "overwrite" ? !remote : change === "discard" && !real.startsWith("…");
 }

@@ -3,6 +3,7 @@
 import { createCipheriv, createHash } from "node:crypto";
 import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { encodeNames } from "../names.ts";
 import type { SavedContent } from "./copy.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -48,7 +49,7 @@ export function isSame(chunks: Iterable<Buffer>, content: SavedContent): boolean
 /** Each chunk is overwritten by the next. */
 export function* chunksOf(path: string, start: number, length: number): Iterable<Buffer> {
   const buffer = Buffer.allocUnsafe(Math.min(length, CHUNK_BYTES));
-  const source = openSync(path, "r");
+  const source = openSync(encodeNames(path), "r");
   try {
     for (let done = 0, read = 1; done < length && read > 0; done += read) {
       read = readSync(source, buffer, 0, Math.min(buffer.length, length - done), start + done);

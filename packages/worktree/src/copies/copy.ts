@@ -31,6 +31,8 @@ export interface SavedFile {
   lost?: true;
   /** It is restored only where nothing has taken its place. */
   ifMissing?: true;
+  /** The command may have overwritten it or not. Only its times can tell. */
+  ifOverwritten?: true;
   /** For a file that the command would unlink, when it was created. A file that is still that old was spared. */
   bornAt?: number;
   mode?: number;
@@ -78,3 +80,7 @@ export interface Limits {
 
 /** One command may take a quarter of the space, so that a large copy does not push out all the others. */
 export const bytesPerCopy = ({ maxBytes }: Limits): number => maxBytes / 4;
+
+/** Whether the file was saved only because the command's names were not known. */
+export const isPrecaution = (file: Pick<SavedFile, "ifMissing" | "ifOverwritten">): boolean =>
+  Boolean(file.ifMissing ?? file.ifOverwritten);

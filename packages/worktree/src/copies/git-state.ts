@@ -1,6 +1,7 @@
-import { gitBytes, gitFields } from "../git/run.ts";
+import { gitBytes, gitFields, gitLines } from "../git/run.ts";
 import { GITLINK } from "../loss/discards.ts";
 import { coveringPathspecs } from "../loss/tracking.ts";
+import { encodeNames } from "../names.ts";
 import type { SavedCheckout, SavedRef } from "./copy.ts";
 
 /** The refs and index entries of one checkout that are to be saved. */
@@ -22,12 +23,14 @@ export async function readIndex(root: string, names: readonly string[]): Promise
   return [...entries];
 }
 
-export async function writeIndex(root: string, index: SavedCheckout["index"], idLength: number): Promise<void> {
+export async function writeIndex(root: string, index: SavedCheckout["index"]): Promise<void> {
+  // Any object's id shows how long this repository's ids are.
+  const [id = ""] = await gitLines(root, ["hash-object", "--stdin"], { input: "" });
   // Mode 0 removes every stage of a name.
   const lines = index.flatMap(([name, entries]) =>
-    [`0 ${"0".repeat(idLength)} 0`, ...entries].map((entry) => `${entry}\t${name}\0`),
+    [`0 ${"0".repeat(id.length)} 0`, ...entries].map((entry) => `${entry}\t${name}\0`),
   );
-  await gitBytes(root, ["update-index", "-z", "--index-info"], { input: lines.join("") });
+  await gitBytes(root, ["update-index", "-z", "--index-info"], { input: encodeNames(lines.join("")) });
 }
 
 /** The objects that nothing will refer to once the command has run, and that `git gc` would then remove. */

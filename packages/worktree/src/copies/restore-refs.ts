@@ -1,6 +1,7 @@
 import { findCheckout } from "../git/checkout.ts";
 import { gitBytes, gitFields } from "../git/run.ts";
-import { countCommits, readRefs, readStash, STASH } from "../loss/refs.ts";
+import { countCommits, isRemote, readRefs, readStash, STASH } from "../loss/refs.ts";
+import { encodeNames } from "../names.ts";
 import type { SavedRef } from "./copy.ts";
 
 /** One change to a repository's refs that an undo makes. */
@@ -29,9 +30,9 @@ export async function planRef(ref: SavedRef): Promise<RefStep | undefined> {
   const current = ids.get(name);
   if (current === id) return undefined;
   if (name === STASH) return (await isDropped(ref)) ? { ref, name } : undefined;
-  if (!current && name !== "HEAD") return { ref, name };
+  if (!current && name !== "HEAD" && !isRemote(name)) return { ref, name };
 
-  if (current && !elsewhere.has(name)) {
+  if (current && !elsewhere.has(name) && !isRemote(name)) {
     const kept = [id, ...[...ids].flatMap(([other, tip]) => (other === name ? [] : tip))];
     const commits = await countCommits(root, current, kept);
     if (commits === 0 || current === ref.movedTo) {
@@ -41,13 +42,13 @@ export async function planRef(ref: SavedRef): Promise<RefStep | undefined> {
     }
   }
   if (ref.commits === 0 || !(await isDropped(ref)) || [...ids.values()].includes(id)) return undefined;
-  return { ref, name: `refs/heads/${name.replace(/^refs\/\w+\//, "")}-restored-${id.slice(0, 7)}` };
+  return { ref, name: `refs/heads/${name.replace(/^refs\/(?:remotes\/[^/]+|\w+)\//, "")}-restored-${id.slice(0, 7)}` };
 }
 
 export async function applyRef({ ref: { root, id, message }, name, from }: RefStep): Promise<void> {
   if (from?.files) {
     // With these entries as the present commit has them, the two-way merge touches only files that the commits differ in.
-    const input = from.files.join("\0");
+    const input = encodeNames(from.files.join("\0"));
     const paths = ["--pathspec-from-file=-", "--pathspec-file-nul"];
     if (input) await gitBytes(root, ["--literal-pathspecs", "reset", "--quiet", from.id, ...paths], { input });
     await gitBytes(root, ["read-tree", "--reset", "-u", from.id, id]);

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, ftruncateSync, openSync, readlinkSync, writeFileSync } from "node:fs";
+import { closeSync, ftruncateSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Loss } from "../loss/threat.ts";
-import { statOf } from "../paths.ts";
+import { realPath, statOf, within } from "../paths.ts";
 import { contentFile, writeContent } from "./content.ts";
 import { bytesPerCopy, type Copy, type Label, type Limits, type SavedContent, type SavedFile } from "./copy.ts";
 import { type GitState, packOf, readIndex } from "./git-state.ts";
+import { targetOf } from "./restore-files.ts";
 import { finishCopy, pruneCopies, remove, type StoredCopy, startCopy } from "./store.ts";
 
 /** A hook that takes too long is dropped, and the command would then run with no question. */
@@ -21,7 +22,10 @@ export interface Saved {
 }
 
 /** A path to save, with what is to be noted about it. */
-export type Wanted = Pick<SavedFile, "path" | "lost" | "ifMissing" | "bornAt"> & { required?: boolean };
+export type Wanted = Pick<SavedFile, "path" | "lost" | "ifMissing" | "ifOverwritten" | "bornAt"> & {
+  required?: boolean;
+  isAbsent?: boolean;
+};
 
 /** Keeps a copy of what the losses name, in the folder `store`. It changes nothing in any repository. */
 export async function saveCopy(store: string, losses: readonly Loss[], label: Label, limits: Limits): Promise<Saved> {
@@ -29,7 +33,7 @@ export async function saveCopy(store: string, losses: readonly Loss[], label: La
     files.map(({ path, stats, minor }) => {
       const uncertain = threat.kind !== "git" && threat.uncertain;
       const file: Wanted = { path, lost: true, required: !uncertain && !minor };
-      if (uncertain) file.ifMissing = true;
+      if (uncertain) file[threat.kind === "delete" ? "ifMissing" : "ifOverwritten"] = true;
       else if (threat.kind !== "overwrite") file.bornAt = stats.birthtimeMs;
       return { file, size: stats.size };
     }),
@@ -39,7 +43,10 @@ export async function saveCopy(store: string, losses: readonly Loss[], label: La
     others.map((path): Wanted => (threat.kind === "overwrite" || checkout ? { path } : { path, ifMissing: true })),
   );
   // Small files go first, so that one large file does not take the place of many.
-  const wanted = [...lost.sort((a, b) => a.size - b.size).map(({ file }) => file), ...others];
+  const all = [...lost.sort((a, b) => a.size - b.size).map(({ file }) => file), ...others];
+  // A project can contain the store, as the home folder does.
+  const realStore = realPath(store);
+  const wanted = all.filter(({ path }) => !within(realStore, path));
   try {
     const saved = await writeCopy(store, wanted, gitStatesOf(losses), label, bytesPerCopy(limits));
     const { copy, problem } = saved;
@@ -119,10 +126,10 @@ class Draft {
     this.#deadline = Date.now() + timeMs;
   }
 
-  addFile({ required, ...file }: Wanted): void {
+  addFile({ required, isAbsent, ...file }: Wanted): void {
     if (this.files.has(file.path) || (!required && Date.now() > this.#deadline)) return;
     try {
-      this.files.set(file.path, { ...file, ...this.#capture(file.path) });
+      this.files.set(file.path, { ...file, ...(isAbsent ? { kind: "absent" } : this.#capture(file.path)) });
     } catch (error) {
       if (required) this.problem ??= (error as Error).message;
     }
@@ -152,7 +159,7 @@ class Draft {
     const stats = statOf(path);
     if (!stats) return { kind: "absent" };
     const mode = stats.mode & 0o7777;
-    if (stats.isSymbolicLink()) return { kind: "link", target: readlinkSync(path) };
+    if (stats.isSymbolicLink()) return { kind: "link", target: targetOf(path) };
     if (stats.isDirectory()) return { kind: "folder", mode };
     if (!stats.isFile()) throw new Error(`${path} is no regular file`);
 

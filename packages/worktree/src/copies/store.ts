@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { statOf } from "../paths.ts";
-import type { Copy, Limits } from "./copy.ts";
+import { bytesPerCopy, type Copy, isPrecaution, type Limits } from "./copy.ts";
 
 // Each copy is a folder. It gets its name, `time-bytes-id`, only once it is whole, and loses it before it is removed.
-const FINISHED = /^(\d+)-(\d+)-(\w+)$/;
+const FINISHED = /^(\d+)-(\d+)-\w+(-precaution)?$/;
 const UNFINISHED = /^unfinished-(\d+)-/;
 const ABANDONED_AFTER_MS = 10 * 60_000;
 /** A folder and two files take at least three blocks of a disk. */
@@ -33,7 +33,9 @@ export function finishCopy(store: string, draft: string, parts: Omit<Copy, "id" 
   const copy = { ...parts, id: randomBytes(3).toString("hex"), at };
   const manifest = JSON.stringify(copy);
   writeFileSync(join(draft, MANIFEST), manifest, { mode: 0o600 });
-  const folder = join(store, `${at}-${bytes + manifest.length + OVERHEAD_BYTES}-${copy.id}`);
+  const isCertain = copy.undoes || copy.refs.length > 0 || !copy.files.every(isPrecaution);
+  const size = bytes + manifest.length + OVERHEAD_BYTES;
+  const folder = join(store, `${at}-${size}-${copy.id}${isCertain ? "" : "-precaution"}`);
   renameSync(draft, folder);
   return { ...copy, folder };
 }
@@ -52,11 +54,14 @@ export function listCopies(store: string): StoredCopy[] {
 }
 
 /** Removes the copies that are too old, then the oldest ones until the rest fit, and what a killed process left. */
-export function pruneCopies(store: string, { maxBytes, maxAgeMs }: Limits): void {
-  let total = 0;
-  for (const [position, { folder, at, bytes }] of finishedIn(store).entries()) {
-    total += bytes;
-    if (Date.now() - at <= maxAgeMs && (total <= maxBytes || position === 0)) continue;
+export function pruneCopies(store: string, limits: Limits): void {
+  let [total, precautions] = [0, 0];
+  for (const [position, { folder, at, bytes, precaution }] of finishedIn(store).entries()) {
+    // Copies of what may never have been lost share the room of one, so that they cannot push out the others.
+    if (precaution) precautions += bytes;
+    const isSurplus = precaution && precautions > bytesPerCopy(limits) && precautions > bytes;
+    if (!isSurplus) total += bytes;
+    if (Date.now() - at <= limits.maxAgeMs && !isSurplus && (total <= limits.maxBytes || position === 0)) continue;
     const doomed = unfinishedIn(store);
     try {
       renameSync(folder, doomed);
@@ -79,8 +84,8 @@ const namesIn = (store: string) => (statOf(store) ? readdirSync(store) : []);
 function finishedIn(store: string) {
   return namesIn(store)
     .flatMap((name) => {
-      const [, at, bytes] = FINISHED.exec(name) ?? [];
-      return at ? { folder: join(store, name), at: Number(at), bytes: Number(bytes) } : [];
+      const [, at, bytes, precaution] = FINISHED.exec(name) ?? [];
+      return at ? { folder: join(store, name), at: Number(at), bytes: Number(bytes), precaution } : [];
     })
     .sort((a, b) => b.at - a.at);
 }

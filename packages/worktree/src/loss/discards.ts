@@ -38,6 +38,7 @@ export async function addOverwritten(loss: Loss, root: string, threat: GitThreat
     refs?.some(({ name }) => name === "HEAD") ||
     (pathspecs.includes(":/") && source && source !== tracking.status.head);
   const index: string[] = [];
+  const obstacles = new Set<string>();
   for (const name of names) {
     const path = join(root, name);
     const state = tracking.stateOf(path);
@@ -45,13 +46,34 @@ export async function addOverwritten(loss: Loss, root: string, threat: GitThreat
     const losesStaged = resetsIndex && staged.has(name) && (!source || differing.has(name) || headMoves);
     if (losesStaged || (resetsIndex && !headMoves && differing.has(name))) index.push(name);
 
+    // To write a file, git removes whatever stands in its way, tracked or not.
+    const obstacle = threat.deletes ? undefined : obstacleTo(root, name);
+    if (obstacle) {
+      obstacles.add(obstacle);
+      continue;
+    }
     const stats = statOf(path);
     if (stats && !stats.isDirectory() && state !== "committed" && (losesStaged || !isStagedOnly)) {
       const kind = contentOf(path, false);
       loss.files.push({ path, stats, state, ...(kind && { content: kind }) });
     } else if (!stats?.isDirectory() && (!headMoves || state === "changed")) loss.others.push(path);
   }
+  if (obstacles.size > 0) {
+    const around = whole ?? (await readTracking(root, [...obstacles]));
+    for (const name of obstacles) await search(loss, join(root, name), root, around, {});
+  }
   loss.checkout = { root, head: tracking.status.head, index };
+}
+
+/** The name of a folder that has taken a tracked file's place, or of a file or link that has taken its folder's. */
+function obstacleTo(root: string, name: string): string | undefined {
+  const parts = name.split("/");
+  for (let depth = 1; depth < parts.length; depth++) {
+    const above = parts.slice(0, depth).join("/");
+    if (statOf(join(root, above))?.isDirectory() === false) return above;
+  }
+  const isSubmodule = () => statOf(join(root, name, ".git"));
+  return statOf(join(root, name))?.isDirectory() && !isSubmodule() ? name : undefined;
 }
 
 /** Adds what `git submodule update --force` would overwrite. */

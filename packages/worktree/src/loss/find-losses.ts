@@ -3,7 +3,7 @@ import { findCheckout, worktreesOf } from "../git/checkout.ts";
 import { realPath, statOf, within } from "../paths.ts";
 import { addCleaned, addInSubmodules, addOverwritten } from "./discards.ts";
 import { hasToolName } from "./rebuildable.ts";
-import { assertMergedOnRemote, droppedRefs } from "./refs.ts";
+import { assertKnownTopics, droppedRefs } from "./refs.ts";
 import { addAll, search } from "./search.ts";
 import type { GitThreat, Loss, PathThreat, Threat } from "./threat.ts";
 import { readTracking, type Tracking } from "./tracking.ts";
@@ -64,7 +64,7 @@ function locate(threat: PathThreat, tops: readonly string[], rootOf: (folder: st
 
 async function addGitLoss(loss: Loss, given: GitThreat, all: readonly GitThreat[]): Promise<void> {
   const threat = { ...given, cwd: realPath(resolve(given.cwd)) };
-  if (threat.onRemote) return assertMergedOnRemote(threat.cwd, threat);
+  if (threat.onRemote) await assertKnownTopics(threat.cwd, threat);
   // A folder that is not there yet is one that the same command makes.
   if (!statOf(threat.cwd)) return;
   const checkout = findCheckout(threat.cwd);

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { isSecretsFile } from "@reflexkit/secrets";
+import { childrenOf, encodeNames } from "../names.ts";
 import { statOf } from "../paths.ts";
 import type { LostFile } from "./threat.ts";
 
@@ -48,7 +49,7 @@ export function hasToolName(path: string): boolean {
 export const isToolFolder = (path: string): boolean =>
   hasToolName(path) ||
   // A virtual environment or a build can also be made in the root of a project.
-  (MARKERS.some((marker) => statOf(join(path, marker))) && !readdirSync(path).some(isProjectFile));
+  (MARKERS.some((marker) => statOf(join(path, marker))) && !childrenOf(path).some(({ name }) => isProjectFile(name)));
 
 const isProjectFile = (name: string) => name === ".git" || (name !== "Makefile" && MANIFEST.test(name));
 
@@ -56,7 +57,7 @@ export const hasOutputName = (name: string): boolean => BUILD_FOLDER.test(name) 
 
 /** Whether a folder is a build's even though git does not ignore it. */
 export const isBesideManifest = (path: string): boolean =>
-  BUILD_FOLDER.test(basename(path)) && readdirSync(dirname(path)).some((name) => MANIFEST.test(name));
+  BUILD_FOLDER.test(basename(path)) && childrenOf(dirname(path)).some(({ name }) => MANIFEST.test(name));
 
 export function isByproduct({ path, state, stats }: LostFile): boolean {
   const name = basename(path);
@@ -75,7 +76,7 @@ export function contentOf(path: string, isNamed: boolean): LostFile["content"] {
 
 function startOf(path: string, length: number): string {
   const bytes = Buffer.alloc(length);
-  const file = openSync(path, "r");
+  const file = openSync(encodeNames(path), "r");
   try {
     return bytes.toString("latin1", 0, readSync(file, bytes));
   } finally {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { commitOf, gitFields, gitLines, mergeBase } from "../git/run.ts";
+import { commitOf, gitBytes, gitFields, gitLines, mergeBase } from "../git/run.ts";
 import { statOf } from "../paths.ts";
 import type { DroppedRef, GitThreat } from "./threat.ts";
 
@@ -8,6 +8,11 @@ export const STASH = "refs/stash";
 /** Deployments and other people rely on these remote branches, merged or not. */
 const LONG_LIVED =
   /^refs\/remotes\/[^/]+\/(?:main|master|trunk|dev|develop(?:ment)?|next|stable|staging|prod(?:uction)?|gh-pages|release.*|v?\d[\d.x]*)$/;
+
+export const isRemote = (ref: string): boolean => ref.startsWith("refs/remotes/");
+
+/** How far back a branch is searched for a squash merge. */
+const MAX_SQUASH_CANDIDATES = 100;
 
 export interface Refs {
   /** Each ref's commit. `HEAD` is among them only while it is detached. */
@@ -52,33 +57,31 @@ export async function droppedRefs(root: string, threat: GitThreat, all: readonly
   const linked = new Set([...elsewhere].flatMap(([name, path]) => (statOf(join(path, ".git"))?.isFile() ? name : [])));
   const lasting = tipsOf(others.filter((name) => !linked.has(name)));
 
+  const trunks = tipsOf(others.filter((name) => LONG_LIVED.test(name))).slice(0, 5);
+
   const dropped = await droppedStashes(root, threat.stash, staying);
   for (const ref of threat.refs ?? []) {
     const to = ref.to === undefined ? undefined : await commitOf(root, ref.to);
     const kept = to ? [...lasting, to] : staying;
     for (const name of namesOf(ref)) {
       const id = ids.get(name);
-      if (!id || id === to || name.startsWith("refs/remotes/")) continue;
+      if (!id || id === to || (isRemote(name) && !threat.onRemote)) continue;
       const commits = await countCommits(root, id, kept);
-      const targets = [to, doomed.has(head) ? undefined : ids.get(head)];
+      const targets = [to, doomed.has(head) ? undefined : ids.get(head), ...trunks];
       dropped.push({ root, name, id, commits, merged: commits > 0 && (await isSquashed(root, id, targets)), kept });
     }
   }
   return dropped;
 }
 
-/** Throws unless each branch was, when it was last fetched, a topic branch that its remote had merged. */
-export async function assertMergedOnRemote(cwd: string, { refs = [] }: GitThreat): Promise<void> {
+/** Throws unless each remote branch is a topic branch whose commits a fetch or a push has shown. */
+export async function assertKnownTopics(cwd: string, { refs = [] }: GitThreat): Promise<void> {
   const { ids } = await readRefs(cwd);
-  for (const { name } of refs) {
-    const remote = name.split("/", 3).join("/");
-    const trunks = [...ids].flatMap(([other, id]) =>
-      other.startsWith(`${remote}/`) && LONG_LIVED.test(other) ? id : [],
-    );
-    const id = LONG_LIVED.test(name) ? undefined : ids.get(name);
-    if (id && ((await countCommits(cwd, id, trunks)) === 0 || (await isSquashed(cwd, id, trunks.slice(0, 5)))))
-      continue;
-    throw new Error(`${name.replace("refs/remotes/", "")} is not known to be a merged topic branch`);
+  const defaults = await gitLines(cwd, ["for-each-ref", "--format=%(symref)", "refs/remotes/*/HEAD"]);
+  for (const { name } of refs.filter((ref) => isRemote(ref.name))) {
+    const branch = name.replace("refs/remotes/", "");
+    if (LONG_LIVED.test(name) || defaults.includes(name)) throw new Error(`others may rely on ${branch}`);
+    if (!ids.has(name)) throw new Error(`${branch} has not been fetched`);
   }
 }
 
@@ -92,9 +95,23 @@ export async function hasOwnCommits(gitDir: string): Promise<boolean> {
 async function isSquashed(root: string, id: string, targets: (string | undefined)[]): Promise<boolean> {
   for (const target of new Set([...targets, await commitOf(root, "refs/remotes/origin/HEAD")])) {
     const base = target && (await mergeBase(root, target, id));
-    if (target && base && (await hasChangesOf(root, target, base, id))) return true;
+    if (!target || !base) continue;
+    if ((await hasChangesOf(root, target, base, id)) || (await hasPatchOf(root, target, base, id))) return true;
   }
   return false;
+}
+
+/** Whether one commit of `target` makes the changes from `base` to `tip`, in files that others have changed too. */
+async function hasPatchOf(root: string, target: string, base: string, tip: string): Promise<boolean> {
+  const diff = ["diff-tree", "-r", "--patch", "--full-index"];
+  const names = await gitFields(root, ["diff-tree", "-r", "--name-only", "-z", base, tip]);
+  const recent = ["rev-list", "--no-merges", `--max-count=${MAX_SQUASH_CANDIDATES}`, `${base}..${target}`];
+  const input = await gitBytes(root, ["--literal-pathspecs", ...recent, "--", ...names.slice(0, 1)]);
+  if (input.length === 0) return false;
+  const idsOf = async (patches: Buffer) =>
+    (await gitLines(root, ["patch-id", "--stable"], { input: patches })).map((line) => line.split(" ")[0]);
+  const [own] = await idsOf(await gitBytes(root, [...diff, base, tip]));
+  return (await idsOf(await gitBytes(root, [...diff, "--stdin"], { input }))).includes(own);
 }
 
 /** Whether `target` has each file that changed from `base` to `tip`, just as `tip` has it. */

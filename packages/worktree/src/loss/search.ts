@@ -1,6 +1,7 @@
-import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { findCheckout } from "../git/checkout.ts";
+import { childrenOf, encodeNames } from "../names.ts";
 import { statOf } from "../paths.ts";
 import { contentOf, hasOutputName, isBesideManifest, isByproduct, isMinor, isToolFolder } from "./rebuildable.ts";
 import { hasOwnCommits } from "./refs.ts";
@@ -45,13 +46,16 @@ export async function search(loss: Loss, path: string, top: string, tracking: Tr
   let entries = 0;
   const visit = async (folder: string, around: Surroundings, select: Selector | undefined): Promise<void> => {
     if (isToolFolder(folder)) return;
-    const children = readdirSync(folder, { withFileTypes: true });
+    const children = childrenOf(folder);
     const isRepository = folder !== around.tracking?.root && isCheckout(folder, children);
     if (isRepository && scope.sparesRepositories) return;
     // A dependency that a build has cloned is still a part of the build.
     if (around.output === "build" && !BACKUPS.test(basename(folder))) return;
-    const inside = isRepository ? { tracking: await readTracking(folder) } : enter(folder, around);
-    if (basename(folder) === ".git" && !(await hasOwnCommits(folder))) return addAll(loss.others, folder);
+    const inside = isRepository
+      ? { tracking: await readTracking(folder).catch(() => undefined) }
+      : enter(folder, around);
+    if (basename(folder) === ".git" && !(await hasOwnCommits(folder).catch(() => true)))
+      return addAll(loss.others, folder);
     if (!select && inside.output !== "build") loss.others.push(folder);
 
     entries += children.length;
@@ -59,9 +63,15 @@ export async function search(loss: Loss, path: string, top: string, tracking: Tr
       if (loss.files.length > MAX_LOST_FILES || entries > MAX_ENTRIES) loss.truncated = true;
       if (loss.truncated) return;
       const below = folder.endsWith(sep) ? folder + child.name : folder + sep + child.name;
-      const choice = select?.(below, child.isDirectory()) ?? "take";
-      if (child.isDirectory() && choice !== "skip") await visit(below, inside, choice === "take" ? undefined : select);
-      else if (choice === "take") addFile(loss, below, inside, isRepository ? undefined : scope.states);
+      const choice = select?.(below, child.isFolder) ?? "take";
+      try {
+        if (child.isFolder && choice !== "skip") await visit(below, inside, choice === "take" ? undefined : select);
+        else if (choice === "take") addFile(loss, below, inside, isRepository ? undefined : scope.states);
+      } catch (error) {
+        // One entry that cannot be read must not cost the others their copy.
+        const { code, message } = error as NodeJS.ErrnoException;
+        if (code !== "ENOENT") loss.unreadable ??= message;
+      }
     }
   };
   if (stats.isDirectory()) await visit(path, surroundings, scope.select);
@@ -77,7 +87,7 @@ function addFile(loss: Loss, path: string, around: Surroundings, states?: readon
   if (state === "committed" || portable.endsWith("/.git")) return void loss.others.push(path);
   if (states && state !== "history" && !states.includes(state)) return;
 
-  const stats = named ?? lstatSync(path);
+  const stats = named ?? lstatSync(encodeNames(path));
   if (!stats.isFile() && !stats.isSymbolicLink()) return;
   const content = state === "history" ? undefined : contentOf(path, named?.isFile() ?? false);
   const file = { path, stats, state, ...(content && { content }) };
@@ -96,12 +106,12 @@ function enter(folder: string, around: Surroundings): Surroundings {
   return { tracking, output: isBuild ? "build" : "named" };
 }
 
-const isCheckout = (folder: string, children: Dirent[]) =>
+const isCheckout = (folder: string, children: { name: string }[]) =>
   children.some(({ name }) => name === ".git") && findCheckout(folder)?.root === folder;
 
 /** Unlike `statOf`, it throws where we may not look: the command may, through `sudo`. */
 function existing(path: string): Stats | undefined {
-  return statOf(dirname(path))?.isFile() ? undefined : lstatSync(path, { throwIfNoEntry: false });
+  return statOf(dirname(path))?.isFile() ? undefined : lstatSync(encodeNames(path), { throwIfNoEntry: false });
 }
 
 function foldersBetween(top: string, path: string): string[] {
@@ -111,8 +121,8 @@ function foldersBetween(top: string, path: string): string[] {
 
 export function addAll(paths: string[], folder: string): void {
   paths.push(folder);
-  for (const child of readdirSync(folder, { withFileTypes: true })) {
-    if (child.isDirectory()) addAll(paths, join(folder, child.name));
+  for (const child of childrenOf(folder)) {
+    if (child.isFolder) addAll(paths, join(folder, child.name));
     else paths.push(join(folder, child.name));
   }
 }

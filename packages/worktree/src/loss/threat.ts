@@ -9,7 +9,7 @@ export interface PathThreat {
   path: string;
   /** Narrows it to some of what is in a folder. Without it, a folder goes whole. */
   select?: Selector;
-  /** Set when it may go for fewer files than these. An undo then brings back only those that are missing. */
+  /** Set when it may go for fewer files than these. An undo then brings back only those that it did go for. */
   uncertain?: boolean;
 }
 
@@ -54,6 +54,8 @@ export interface Loss {
   checkout?: { root: string; head: string | undefined; index: string[] };
   /** The search ended early, because there are more files than can be saved. */
   truncated?: true;
+  /** Why a part of it could not be looked at. */
+  unreadable?: string;
 }
 
 export interface LostFile {

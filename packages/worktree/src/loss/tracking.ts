@@ -2,6 +2,7 @@ import { join, posix } from "node:path";
 import { findCheckout } from "../git/checkout.ts";
 import { gitBytes, gitFields } from "../git/run.ts";
 import { type Status, statusOf } from "../git/status.ts";
+import { isText } from "../names.ts";
 import { realPath, statOf, within } from "../paths.ts";
 import { hasOutputName } from "./rebuildable.ts";
 import type { FileState } from "./threat.ts";
@@ -95,6 +96,7 @@ export async function lastUnchanged(root: string, names: readonly string[]): Pro
 export function coveringPathspecs(names: readonly string[]): string[] {
   const distinct = [...new Set(names)];
   if (distinct.includes("") || distinct.includes(".")) return [];
+  if (!distinct.every(isText)) return coveringPathspecs(distinct.map(posix.dirname));
   return distinct.length > MAX_PATHSPECS ? coveringPathspecs(distinct.map(posix.dirname)) : distinct;
 }
 

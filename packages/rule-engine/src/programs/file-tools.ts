@@ -84,16 +84,25 @@ export const FILE_TOOLS: Programs = {
       return archive === "-" ? content : proc.write([archive], { content, change: "edit" });
     },
   },
-  unzip: {
-    act: (proc) =>
-      proc.args.has("-p", "-c") && proc.args.rest.length > 1 ? proc.read(proc.args.rest.slice(1)) : `${UNKNOWN}\n`,
-  },
+  unzip: { options: "d= P=", act: unzip },
   "tar gtar bsdtar": {
     options:
-      "f|file= C|directory|chdir= exclude= T|files-from= X|exclude-from= I= strip-components= transform= owner= group= mode= mtime= O|to-stdout c|create x|extract",
+      "f|file= C|directory|chdir= exclude= T|files-from= X|exclude-from= I= strip-components= transform= owner= group= mode= mtime= O|to-stdout c|create x|extract|get k|keep-old-files|skip-old-files",
     act: tar,
   },
 };
+
+function unzip(proc: Process): string {
+  const { args } = proc;
+  if (args.has("-p", "-c") && args.rest.length > 1) return proc.read(args.rest.slice(1));
+  // Without `-o` it asks before it replaces a file.
+  const keeps = args.has("-n") || (!args.has("-o") && proc.stdin === undefined);
+  if (!args.has("-p", "-c", "-l", "-t", "-v", "-z", "-Z")) unpack(proc, args.last("-d") || ".", keeps);
+  return `${UNKNOWN}\n`;
+}
+
+const unpack = (proc: Process, folder: string, keeps: boolean) =>
+  proc.write([`${folder}/${UNKNOWN}`], { change: keeps ? "create" : "overwrite" });
 
 function tar(proc: Process): string | undefined {
   const { args, argv } = proc;
@@ -102,7 +111,7 @@ function tar(proc: Process): string | undefined {
   const archive = bundle.includes("f") ? words.shift() : args.last("-f");
   if (args.has("--remove-files")) proc.delete(words, { recursive: true });
   if (args.has("-O") || bundle.includes("O")) return words.length > 0 ? proc.read(words) : UNKNOWN;
-  if (args.has("-x") || bundle.includes("x")) proc.write([`./${UNKNOWN}`], { change: "create" });
+  if (args.has("-x") || bundle.includes("x")) unpack(proc, ".", args.has("-k") || bundle.includes("k"));
   if (!args.has("-c") && !bundle.includes("c")) return `${UNKNOWN}\n`;
   const content = proc.read(words, { recursive: true });
   return archive === undefined || archive === "-" ? content : proc.write([archive], { content });

@@ -20,7 +20,7 @@ const settingsOf = (tree, env) => open(tree, env).then(({ settings, problems }) 
 
 test("with no file, review is on and reflect has its defaults", async () => {
   expect(await settingsOf({})).toEqual({
-    review: { enabled: true, ignore: [], instructions: "" },
+    review: { enabled: true, diffOnly: false, ignore: [], instructions: "" },
     reflect: { word: "reflect", skill: "reflex:reflect" },
     problems: [],
   });
@@ -33,6 +33,7 @@ test("ignore and instructions add up, and the numbers are the user's alone", asy
   });
   expect(review).toEqual({
     enabled: true,
+    diffOnly: false,
     ignore: ["a", "b"],
     instructions: "Be brief.\n\nPython 3.9.",
     dailyCalls: 50,

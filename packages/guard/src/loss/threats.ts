@@ -117,6 +117,7 @@ export function gitThreats(run: RunEffect, effects: readonly Effect[], workspace
     source,
     deletes: operands[0] === "rm",
     inSubmodules: operands[0] === "submodule",
+    recurses: flags.includes("--no-recurse-submodules") ? false : flags.includes("--recurse-submodules") || undefined,
     spares: {
       folders: operands.length === 1 && !flags.includes("-d"),
       repositories: run.argv.join(" ").match(/(?<= -[a-zX]*)f|--force/g)?.length === 1,

@@ -1,5 +1,5 @@
 import { join, resolve, sep } from "node:path";
-import { commitOf, gitFields } from "../git/run.ts";
+import { commitOf, gitFields, gitLines } from "../git/run.ts";
 import { statOf } from "../paths.ts";
 import { contentOf } from "./rebuildable.ts";
 import { search } from "./search.ts";
@@ -76,12 +76,21 @@ function obstacleTo(root: string, name: string): string | undefined {
   return statOf(join(root, name))?.isDirectory() && !isSubmodule() ? name : undefined;
 }
 
+/** Whether a discard reaches into the submodules. */
+export async function recurses(root: string, threat: GitThreat): Promise<boolean> {
+  if (threat.deletes || !statOf(join(root, ".gitmodules"))) return false;
+  return threat.recurses ?? (await gitLines(root, ["config", "--bool", "submodule.recurse"]))[0] === "true";
+}
+
 /** Adds what `git submodule update --force` would overwrite. */
-export async function addInSubmodules(loss: Loss, root: string, { cwd, content, pathspecs = [":/"] }: GitThreat) {
+export async function addInSubmodules(loss: Loss, root: string, { cwd, pathspecs = [":/"] }: GitThreat) {
   for (const entry of await gitFields(cwd, ["ls-files", "-z", "--stage", "--full-name", "--", ...pathspecs])) {
     const folder = join(root, entry.slice(entry.indexOf("\t") + 1));
     if (!entry.startsWith(GITLINK) || !statOf(join(folder, ".git"))) continue;
-    await addOverwritten(loss, folder, { kind: "git", cwd: folder, content });
+    const { checkout } = loss;
+    await addOverwritten(loss, folder, { kind: "git", cwd: folder, content: ["unstaged", "staged"] });
+    // A loss notes one index, and the outer one comes first.
+    loss.checkout = checkout ?? loss.checkout;
   }
 }
 

@@ -1,7 +1,7 @@
 import { basename, dirname, join, parse, resolve, sep } from "node:path";
 import { findCheckout, worktreesOf } from "../git/checkout.ts";
 import { realPath, statOf, within } from "../paths.ts";
-import { addCleaned, addInSubmodules, addOverwritten } from "./discards.ts";
+import { addCleaned, addInSubmodules, addOverwritten, recurses } from "./discards.ts";
 import { hasToolName } from "./rebuildable.ts";
 import { assertKnownTopics, droppedRefs } from "./refs.ts";
 import { addAll, search } from "./search.ts";
@@ -75,6 +75,7 @@ async function addGitLoss(loss: Loss, given: GitThreat, all: readonly GitThreat[
   if (!checkouts && content.length > 0) {
     const add = threat.inSubmodules ? addInSubmodules : content.includes("unstaged") ? addOverwritten : addCleaned;
     await add(loss, root, threat);
+    if (add === addOverwritten && (await recurses(root, threat))) await addInSubmodules(loss, root, threat);
   }
   for (const given of (checkouts ?? []).map((folder) => realPath(resolve(folder)))) {
     // Git also takes the last part of a worktree's path for it.

@@ -83,6 +83,9 @@ function addFile(loss: Loss, path: string, around: Surroundings, states?: readon
   const isInGitFolder = portable.includes("/.git/");
   if (isInGitFolder && GIT_SCRATCH.test(portable)) return;
   const state = HISTORY.test(portable) ? "history" : (around.tracking?.stateOf(path) ?? "unversioned");
+  if (state === "committed" && !states && around.tracking?.isFiltered(path)) {
+    return void loss.files.push({ path, stats: lstatSync(encodeNames(path)), state: "changed", minor: true });
+  }
   // A `.git` file only points at a repository.
   if (state === "committed" || portable.endsWith("/.git")) return void loss.others.push(path);
   if (states && state !== "history" && !states.includes(state)) return;

@@ -29,6 +29,8 @@ export interface GitThreat {
   deletes?: boolean;
   /** It acts in the submodules that `pathspecs` select, and not on this repository's own files. */
   inSubmodules?: boolean;
+  /** It acts in them as well, as `--recurse-submodules` asks. Unless this says, the setting `submodule.recurse` does. */
+  recurses?: boolean;
   /** What `git clean` leaves: untracked folders without `-d`, repositories without `-ff`, and its `-e` patterns. */
   spares?: { folders?: boolean; repositories?: boolean; patterns?: readonly string[] };
   /** Refs that are deleted, or moved `to` a revision. A name that ends in a slash stands for all refs below it. */
@@ -63,7 +65,7 @@ export interface LostFile {
   stats: Stats;
   state: FileState;
   content?: "secrets" | "database";
-  /** A log or a leftover. Nothing makes it again, but it is seldom missed. */
+  /** A log, a leftover, or what a filter keeps out of git. Nothing makes it again, but it is seldom missed. */
   minor?: true;
 }
 

@@ -18,6 +18,8 @@ export interface Tracking {
   /** The names of the tracked files that may differ from HEAD. */
   changed: string[];
   stateOf(path: string): FileState | "committed";
+  /** Whether git stores the file through a filter, which may leave a part out, as one for notebooks does. */
+  isFiltered(path: string): boolean;
   hasTracked(folder: string): boolean;
   hasUntracked(folder: string): boolean;
 }
@@ -36,6 +38,11 @@ export async function readTracking(root: string, names: readonly string[] = []):
   for (const name of status.conflicted) states.set(name, "conflicted");
   for (const name of status.untracked) states.set(name, "untracked");
 
+  // Git LFS gives back every byte.
+  const filters = status.filters.filter((name) => name !== "lfs" && /^[\w-]+$/.test(name));
+  const byFilter = filters.map((name) => `:(attr:filter=${name})`);
+  const filtered = new Set(byFilter.length > 0 ? await gitFields(root, ["ls-files", "-z", "--", ...byFilter]) : []);
+
   // A large checkout has many entries, and most commands never ask about them.
   let committed: Set<string> | undefined;
   let tracked: Set<string> | undefined;
@@ -52,6 +59,7 @@ export async function readTracking(root: string, names: readonly string[] = []):
       committed ??= new Set(entries);
       return committed.has(`H ${name}`) ? "committed" : "ignored";
     },
+    isFiltered: (path) => filtered.has(nameOf(path)),
     hasTracked(folder) {
       tracked ??= foldersOf(entries.map((entry) => entry.slice(2)));
       return tracked.has(nameOf(folder));

@@ -1,4 +1,12 @@
-export { bytesPerCopy, type Copy, type Label, type Limits } from "./copies/copy.ts";
+export {
+  bytesPerCopy,
+  type Copy,
+  type Label,
+  type Limits,
+  type SavedCheckout,
+  type SavedFile,
+  type SavedRef,
+} from "./copies/copy.ts";
 export { type Restored, restoreCopy, stillLost } from "./copies/restore.ts";
 export { type Saved, saveCopy } from "./copies/save.ts";
 export { listCopies, pruneCopies, type StoredCopy } from "./copies/store.ts";

@@ -9,6 +9,7 @@ import { vocabularyOf } from "./vocabulary.ts";
 
 const MAX_LENGTH = 1_000_000;
 const MAX_EVIDENCE = 200;
+const standard = vocabularyOf({});
 
 const EXPLANATIONS: Record<UncertainReason, string> = {
   empty: "The reply is empty",
@@ -20,15 +21,10 @@ const EXPLANATIONS: Record<UncertainReason, string> = {
   "too-long": "The reply is longer than 1,000,000 characters",
 };
 
-/**
- * Reads the verdict and the findings of a reviewer's reply. Whatever is not clearly a PASS or a FAIL is UNCERTAIN.
- *
- * @example
- * parseVerdict("**Verdict:** FAIL\nThe lock is never released.").verdict; // "FAIL"
- */
+/** Reads the verdict and the findings of a reviewer's reply. Whatever is not clearly PASS or FAIL is UNCERTAIN. */
 export function parseVerdict(text: string, options?: ParseOptions): ParsedVerdict {
   if (typeof text !== "string") throw new TypeError(`parseVerdict needs the reply as a string, not ${typeof text}.`);
-  const vocabulary = vocabularyOf(options?.words);
+  const vocabulary = options?.words ? vocabularyOf(options.words) : standard;
   if (text.length > MAX_LENGTH) return uncertain("too-long");
   const blocks = readBlocks(clean(text));
   if (blocks.length === 0) return uncertain("empty");
@@ -38,9 +34,9 @@ export function parseVerdict(text: string, options?: ParseOptions): ParsedVerdic
   const details = readDetails(entries, vocabulary, claim?.says === "FAIL" && !rival);
   if (!claim || claim.says === "unknown" || claim.says === "prose") return uncertain("no-verdict", [], details);
   if (rival) return uncertain("contradiction", [claim, rival], details);
-  if (claim.says === "PASS" || claim.says === "FAIL")
-    return { verdict: claim.says, evidence: evidenceOf(claim), ...details };
-  return uncertain(claim.says === "UNCERTAIN" ? "declared" : claim.says, [claim], details);
+  const { says } = claim;
+  if (says === "PASS" || says === "FAIL") return { verdict: says, evidence: evidenceOf(claim), ...details };
+  return uncertain(says === "UNCERTAIN" ? "declared" : says, [claim], details);
 }
 
 function uncertain(reason: UncertainReason, claims: Claim[] = [], details: Details = { findings: [] }): ParsedVerdict {

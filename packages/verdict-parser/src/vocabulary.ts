@@ -9,22 +9,26 @@ const ASKS_FOR_REWORK = REWORK.flatMap((noun) =>
     ${noun} needed, ${noun} required, ${noun} requested`),
 );
 
+const NEXT_STEPS = list(
+  "merge, ship, proceed, deploy, implement, deployment, implementation, production, release, phase",
+);
+const READY = NEXT_STEPS.flatMap((step) => [`ready to ${step}`, `ready for ${step}`]);
+
 export const defaultWords: Words = Object.freeze({
   pass: list(`pass, passed, passes, lgtm, approve, approved, accept, accepted, ok, okay, go, clean, ship, ship it,
-    ready, ready to merge, ready for merge, ready to ship, ready for production, safe to merge, good to merge, all good,
-    victory confirmed, patch is correct`),
+    ready, ${READY.join()}, safe to merge, good to merge, all good, victory confirmed, patch is correct`),
   fail: list(`fail, failed, fails, reject, rejected, block, blocked, no go, revise, rework, fix first, do not merge,
     do not ship, victory rejected, integrity violation, patch is incorrect, ${ASKS_FOR_REWORK.join()}`),
   uncertain: list("uncertain, unsure, unclear, unknown, inconclusive, undetermined, undecided, cannot determine"),
-  keys: list(`verdict, decision, conclusion, judgment, judgement, assessment, recommendation, overall, review,
-    overall correctness, result, status, outcome, answer, summary, rating, grade, evaluation, gate, tl;dr, pass or fail, pass/fail,
+  keys: list(`verdict, verdicts, decision, conclusion, judgment, judgement, assessment, recommendation, overall, review,
+    overall correctness, result, status, outcome, answer, summary, rating, gate, tl;dr, pass or fail, pass/fail,
     结论, 判定, veredicto, verdetto, urteil, вердикт`),
 });
 
 /** Words and keys that tools and small talk use as well, so they need more support before they count. */
 export const EVERYDAY_WORD =
   /^(?:ok|okay|all good|go|clean|ship|ready|block|blocked|accept|accepted|passes|fails|failed|revise|rework|unknown|unclear)$/i;
-const EVERYDAY_KEY = /^(?:result|status|outcome|answer|summary|rating|grade|evaluation|gate)$/;
+const EVERYDAY_KEY = /^(?:result|status|outcome|answer|summary|rating|gate)$/;
 
 /** What may stand before any key without narrowing it to a part of the review. */
 const GENERAL =
@@ -36,30 +40,16 @@ const MAX_QUALIFIERS = 3;
 /** `verdict` announces the verdict, `everyday` may announce anything, and `part` is that of one aspect or check. */
 export type KeyKind = "verdict" | "everyday" | "part";
 
-export interface Vocabulary {
-  /** The verdict word that the text starts with. */
-  leadingWord(text: string): { word: string; verdict: Verdict; rest: string } | undefined;
-  /** What a label such as "Final verdict", "qaVerdict" or "Verdict on the patch" announces, if anything. */
-  keyKind(name: string): KeyKind | undefined;
-}
+export type Vocabulary = ReturnType<typeof vocabularyOf>;
 
-let standard: Vocabulary | undefined;
-
-export function vocabularyOf(words?: Partial<Words>): Vocabulary {
-  if (words) return compile(words);
-  standard ??= compile({});
-  return standard;
-}
-
-function compile(words: Partial<Words>): Vocabulary {
+export function vocabularyOf(words: Partial<Words>) {
   const verdicts = new Map<string, Verdict>();
-  const lists = { pass: "PASS", fail: "FAIL", uncertain: "UNCERTAIN" } as const;
   for (const name of ["pass", "fail", "uncertain"] as const) {
+    const verdict = name.toUpperCase() as Verdict;
     for (const word of checked(words, name)) {
-      if ((verdicts.get(word) ?? lists[name]) !== lists[name]) {
-        throw new TypeError(`"${word}" cannot mean both ${verdicts.get(word)} and ${lists[name]}.`);
-      }
-      verdicts.set(word, lists[name]);
+      const other = verdicts.get(word) ?? verdict;
+      if (other !== verdict) throw new TypeError(`"${word}" cannot mean both ${other} and ${verdict}.`);
+      verdicts.set(word, verdict);
     }
   }
   const wordPattern = new RegExp(`^${anyOf([...verdicts.keys()])}(?![a-z\\d])`, "i");
@@ -67,12 +57,13 @@ function compile(words: Partial<Words>): Vocabulary {
     `^(?:(.*?) )??(${anyOf(checked(words, "keys").map(label))})(?: (?:for|on|of|at|round) .*| \\d+| complete| pass fail)?$`,
   );
   return {
-    leadingWord(text) {
+    leadingWord(text: string) {
       const word = wordPattern.exec(text)?.[0];
       const verdict = word && verdicts.get(canonical(word));
       return verdict ? { word, verdict, rest: text.slice(word.length) } : undefined;
     },
-    keyKind(name) {
+    /** What a label such as "Final verdict", "qaVerdict" or "Verdict on the patch" announces, if anything. */
+    keyKind(name: string): KeyKind | undefined {
       if (name.length > 100 || EARLIER.test(label(name))) return undefined;
       const [, before, key] = keyPattern.exec(label(name.replace(/\([^()]*\)/g, ""))) ?? [];
       if (!key) return undefined;
@@ -80,9 +71,9 @@ function compile(words: Partial<Words>): Vocabulary {
       if (narrowing.length > MAX_QUALIFIERS) return undefined;
       // Anyone's or any round's "verdict" is one, while "Security verdict" is about a part and "Test result" about a check.
       if (narrowing.length > 0 && EVERYDAY_KEY.test(key)) return undefined;
-      if (ASPECT.test(label(name).replace(key, "")) && !/final|overall/.test(before ?? "")) return "part";
+      if (ASPECT.test(label(name).replace(key, ""))) return "part";
       if (narrowing.length > 0) return key === "verdict" ? "verdict" : "part";
-      return EVERYDAY_KEY.test(key) && !/final|overall|review/.test(before ?? "") ? "everyday" : "verdict";
+      return EVERYDAY_KEY.test(key) && !/final|overall/.test(before ?? "") ? "everyday" : "verdict";
     },
   };
 }

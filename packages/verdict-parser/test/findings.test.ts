@@ -34,6 +34,12 @@ test.each(
       "## Verdict: FAIL\n## Findings\n### 1. The cursor leaks.\n**Location:** `src/db.ts:12`\n\n**Fix:**\nClose it.\n### 2. Two workers race.\n- File: src/job.ts:7\n- Fix: Take the lock.\n## Strengths\n- Good tests.",
     "a heading for each file":
       "FAIL\n### src/db.ts\n- Line 12: The cursor leaks. Fix: Close it.\n### `src/job.ts`\n- L7 - Two workers race. Fix: Take the lock.",
+    "bold titles with italic labels":
+      "FAIL\n1. **`src/db.ts:12` — The cursor leaks.**\n   *Fix*: Close it.\n2. **`src/job.ts:7` — Two workers race.**\n   *Mitigation*: Take the lock.",
+    "numbered paragraphs":
+      "FAIL\n## Findings\n**H1 — src/db.ts:12: The cursor leaks.**\n- **Fix**: Close it.\n\n**H2 — src/job.ts:7: Two workers race.** Fix: Take the lock.",
+    "prose that a table sums up":
+      "FAIL\n## Findings\n- src/db.ts:12: The cursor leaks. Fix: Close it.\n- src/job.ts:7: Two workers race. Fix: Take the lock.\n## Totals\n| Severity | Issue |\n|-|-|\n| High | A leak and a race |",
     links:
       "FAIL\n- [src/db.ts:12](/app/src/db.ts:12): The cursor leaks. Fix: Close it.\n- [src/job.ts:7](x) — Two workers race. Fix: Take the lock.",
     "a checklist":
@@ -66,6 +72,8 @@ test.each([
   ["FAIL\n## Findings\n### Critical\nNone.\n### Warnings (should fix)\n#### W1. It leaks.", "medium"],
   ["FAIL\n## Checks\n- It builds.\n### [Minor] It leaks.", "low"],
   ["FAIL\n| Severity | Issue |\n|-|-|\n| Major | It leaks. |", "high"],
+  ["FAIL\n## Findings\n### Major Finding 1: It leaks.", "high"],
+  ["FAIL\n## Findings\n### [Minor] Finding 1: It leaks.", "low"],
   ["FAIL\n- It leaks.", undefined],
 ])("the severity in %j is %s", (text, severity) => {
   expect(findingsOf(text)).toEqual([{ severity, problem: "It leaks." }]);
@@ -99,6 +107,9 @@ test.each([
     '{"verdict":"FAIL","findings":[{"file":"app/[id]/a b.ts","line":-1,"problem":"\\u00e9\\n\\"x\\""}]}',
     [{ file: "app/[id]/a b.ts", problem: 'é\n"x"' }],
   ],
+  ["FAIL\n## Findings\n- ✅ It builds.\n- ❌ It leaks.\n- None beyond that.", [{ problem: "It leaks." }]],
+  ["FAIL\n- The L2 cache leaks (minor).", [{ severity: "low", problem: "The L2 cache leaks (minor)." }]],
+  ["FAIL\n### Issue: It leaks.\nFile: a.ts:1\nFile: b.ts:2", [{ file: "a.ts", line: 1, problem: "It leaks." }]],
   ["PASS\n- Input is validated.", []],
   ["PASS\n\nFindings:\n- None.", []],
   ["PASS\n\nMinor issues:\n- A typo.", [{ severity: "low", problem: "A typo." }]],

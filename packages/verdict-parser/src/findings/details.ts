@@ -1,7 +1,7 @@
 import { isObject, type Json } from "../read/json.ts";
 import { type Entry, textOf } from "../read/outline.ts";
 import { label } from "../read/plain.ts";
-import type { Details } from "../types.ts";
+import type { Details, Finding } from "../types.ts";
 import type { Vocabulary } from "../vocabulary.ts";
 import { type Field, findingOf } from "./fields.ts";
 import { isAside, proseFindings, written } from "./prose.ts";
@@ -17,20 +17,26 @@ export function readDetails(entries: Entry[], vocabulary: Vocabulary, failed: bo
   const named = (names: RegExp) => properties.flatMap(([key, value]) => (names.test(label(key)) ? value : []));
   const scalars = properties.filter((field): field is Field => typeof field[1] === "string");
   const statesVerdict = scalars.some(([key]) => vocabulary.keyKind(key) && !SUMMARY.test(label(key)));
+  const tabled = entries.flatMap(tableFindings);
   const sources = [
     () => named(LIST).flatMap((item) => findingOf(fieldsOf("problem", item))),
-    () => entries.flatMap((entry) => (entry.kind === "table" && !isAside(entry) ? tableFindings(entry.rows) : [])),
+    // A table often only sums up the findings that the prose gives with their places.
+    () => (tabled.length > 0 && placed(tabled) >= placed(proseFindings(entries, vocabulary, false)) ? tabled : []),
     () => (failed && statesVerdict ? findingOf(scalars) : []),
     () => proseFindings(entries, vocabulary, failed),
   ];
-  const findings = sources.reduce((found, source) => (found.length > 0 ? found : source()), [] as Details["findings"]);
+  const findings = sources.reduce((found, source) => (found.length > 0 ? found : source()), [] as Finding[]);
   const summary = (named(SUMMARY).find((value) => typeof value === "string") ?? proseSummary(entries)).trim();
   const resolved = named(/^resolved$/).filter((id) => typeof id === "string");
   return { findings, ...(summary && { summary }), ...(resolved.length > 0 && { resolved }) };
 }
 
-const tableFindings = ([header = [], ...rows]: string[][]) =>
-  rows.flatMap((row) => findingOf(row.map((cell, column): Field => [header[column] ?? "", cell])));
+const placed = (findings: Finding[]): number => findings.filter(({ file }) => file).length;
+
+function tableFindings(entry: Entry): Finding[] {
+  const [header = [], ...rows] = entry.kind === "table" && !isAside(entry) ? entry.rows : [];
+  return rows.flatMap((row) => findingOf(row.map((cell, at): Field => [header[at] ?? "", cell])));
+}
 
 /** The properties of an object and of the objects nested in it, but not of those in its lists. */
 function propertiesOf(json: Json): [string, Json][] {

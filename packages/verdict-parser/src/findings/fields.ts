@@ -9,14 +9,14 @@ export type Field = [name: string, value: string];
 const ROLES = Object.entries({
   file: /^(?:\w+ ){0,2}(?:files?|filename|file name|path|locations?|where|file lines?)$/,
   line: /^(?:lines?|line (?:number|no|start|range)|start(?: line)?)$/,
-  fix: /^(?:\w+ ){0,2}(?:fix|suggestion|recommendation|remedy|remediation|solution)$/,
+  fix: /^(?:\w+ ){0,2}(?:fix|suggestion|recommendation|remedy|remediation|mitigation|solution|action)$/,
   problem:
     /^(?:problem|issue|finding|title|message|description|body|details?|reason|comment|summary|text|concern|bug|explanation|what)$/,
   severity: /^(?:severity|priority|level)$/,
   status: /^(?:status|state|result|verdict)$/,
   other: /^(?:confidence|risk|scope|category|impact)$/,
 });
-const NOTHING = /^(?:|n\/a|[-—–]|none(?: \w+)?|no (?:\w+ )?(?:issues?|findings?|problems?)(?: \w+)?)\.?$/i;
+const NOTHING = /^(?:|n\/a|[-—–]|none(?! of)(?: .*)?|no (?:\w+ )?(?:issues?|findings?|problems?)(?: \w+)?)\.?$/i;
 const CLOSED = /^\W*(?:pass|ok|closed|resolved|fixed)\W*$/i;
 
 export const roleOf = (name: string): string | undefined => ROLES.find(([, names]) => names.test(label(name)))?.[0];
@@ -33,18 +33,18 @@ export function findingOf(fields: Field[]): Finding[] {
   const { severity: tagged, rest: text } = splitSeverity(sentences.join(" "));
   if (!text || valuesOf("status").some((status) => CLOSED.test(status))) return [];
 
-  const place = valuesOf("file").at(-1)?.replaceAll("*", "");
+  const place = valuesOf("file")[0]?.replaceAll("*", "");
   const [, name, suffix] = /^(.*?)(?::(\d+)(?:[-–:]\d+)?)?$/s.exec(place?.replaceAll("`", "") ?? "") ?? [];
-  // A field with nothing but a path may have any path. One with more in it is searched.
+  // A lone path may be any text, and a longer field is searched.
   const named =
     place && /`.+`.|.`.+`|, |\blines? \d|\]\(|#L\d/i.test(place) ? locate(place) : { file: name, line: suffix };
   const { rest, ...mentioned } = locate(text);
   const file = (named.file && /^\S+$|\.\w+$|\//.test(named.file) ? named.file : undefined) ?? mentioned.file;
   const ownLine = /^[^\d-]*(\d+)/.exec(valuesOf("line")[0] ?? "")?.[1] ?? named.line;
-  const line = Number(ownLine ?? (file === mentioned.file || !mentioned.file ? mentioned.line : 0));
-  const severity = tagged ?? valuesOf("severity").map(severityOf).findLast(Boolean);
+  const line = Number(ownLine ?? (file === mentioned.file || (!mentioned.file && rest !== text) ? mentioned.line : 0));
+  const severity = tagged ?? valuesOf("severity").map(severityOf).find(Boolean);
   const fix = valuesOf("fix").join("\n");
-  const problem = ((!place || !mentioned.file) && rest) || text;
+  const problem = rest || text;
   return [
     { ...(file && { file }), ...(line > 0 && { line }), ...(severity && { severity }), problem, ...(fix && { fix }) },
   ];

@@ -15,11 +15,13 @@ const reach = 300;
 /** The first place that the text names, and the text without it when it stands in front as a prefix. */
 export function locate(text: string): Location & { rest: string } {
   const head = text.slice(0, reach);
-  const match = [quotedPath.exec(head) ?? [], ...head.matchAll(located)]
-    .filter((found): found is RegExpExecArray => isFile(found[1], found[2], head))
-    .sort((a, b) => a.index - b.index)[0];
-  const loneLine = /\b(?:lines? |L)(\d{1,7})(?:[-–]\d{1,7})?\b/i.exec(head);
-  const line = Number(match?.[2] ?? loneLine?.[1]);
+  const matches = [quotedPath.exec(head) ?? [], ...head.matchAll(located)]
+    .filter((found): found is RegExpExecArray => isFile(found[1], found[2]))
+    .sort((a, b) => a.index - b.index);
+  const [match] = matches;
+  const loneLine = /(?:\blines? |^L)(\d{1,7})(?:[-–]\d{1,7})?\b/i.exec(head);
+  const file = matches.findLast(({ index }) => index < (loneLine?.index ?? 0)) ?? match;
+  const line = Number(match?.[2] ?? (file?.[1] === match?.[1] && loneLine?.[1]));
   const place = match ?? loneLine;
   if (!place) return { rest: text };
   const after = /^[`\])]*(?: ?\([^()]*\))?(?: ?[:—–] ?| - )/.exec(head.slice(place.index + place[0].length));
@@ -31,7 +33,7 @@ export function locate(text: string): Location & { rest: string } {
   };
 }
 
-function isFile(name: string | undefined, line: string | undefined, text: string): boolean {
+function isFile(name: string | undefined, line: string | undefined): boolean {
   if (!name || /^(?:node|next|vue)\.js$|^[^/]*\.(?:com|org|net|io|local|internal)$/i.test(name)) return false;
-  return line !== undefined || name.includes("/") || (sourceFile.test(name) && !text.includes(`${name}(`));
+  return line !== undefined || name.includes("/") || sourceFile.test(name);
 }

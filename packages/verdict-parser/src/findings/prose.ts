@@ -1,4 +1,4 @@
-import { type Entry, headingsOf, isListed, LIST_MARKER, MINOR_HEADING, perHeading, textOf } from "../read/outline.ts";
+import { type Entry, headingsOf, isHeading, isListed, LIST_MARKER, perHeading, textOf } from "../read/outline.ts";
 import type { Finding } from "../types.ts";
 import { readStatements } from "../verdict/statement.ts";
 import type { Vocabulary } from "../vocabulary.ts";
@@ -7,12 +7,12 @@ import { locate } from "./location.ts";
 import { severityOf, splitSeverity } from "./severity.ts";
 
 const FINDINGS_TITLE =
-  /^(?:[\w&-]+ ){0,3}(?:findings?|issues|problems|bugs|concerns|blockers|defects|comments?)\b[^:.]{0,30}:?$/i;
+  /^(?:[\w&-]+ ){0,3}(?:findings?|issues|problems|bugs|concerns|blockers|defects|violations|comments?)\b[^:.]{0,30}:?$/i;
 const ASIDE_TITLE =
   /^(?:what (?:is|looks|works)|strengths|positives?|good|checked|verifi|resolved|fixed|previous|prior)/i;
 const FEW_WORDS = /^[^\s:]+(?: [^\s:(]+){0,2}(?: \(.*\))?:?$/;
-/** "Finding 2: " or "W1. " */
-const NUMBER = /^(?:(?:finding|issue|bug) #?\d+|[A-Z]{1,4}-?\d+(?=\.))[.:]? (?:[—–-] )?/i;
+/** "Finding 2: ", "W1. " or "H2 — " */
+const NUMBER = /^(?:(?:finding|issue|bug) #?\d+|(?![PL]\d)[A-Z]{1,4}-?\d+(?=[.:]| —))[.:]? (?:[—–-] )?/i;
 const LABELLED = /^([a-z][a-z ()]{1,24}(?::line)?):(.*)$/is;
 const INLINE_LABEL = /(?<=[.;,|—–)`\d-]) (?=(?:suggested fix|fix|suggestion|problem|issue|line): )/i;
 /** Codex ends the title of a finding with its place. */
@@ -22,7 +22,11 @@ const TRAILING_PLACE = / — (?=[^—]{1,300}:\d+(?:-\d+)?$)/;
 interface Passage {
   start: Entry;
   fields: Field[];
+  /** What the headings above it say of all their findings, the nearest first. */
+  inherited: Field[];
   labels: Set<string | undefined>;
+  /** Whether its lines are marked ✅ and none ❌, so that it reports a check that passed. */
+  passed?: boolean;
 }
 
 /** A line as it was written, without the markup around it. */
@@ -31,6 +35,7 @@ export const written = (line: string): string =>
     .replace(/^[\s>#]*/, "")
     .replace(LIST_MARKER, "")
     .replace(/(?<![\w`(])\*\*(\S.{0,200}?)\*\*|<\/?(?:b|p|li|reason|summary)>/g, "$1")
+    .replace(/^([*_])([\w :]+)\1/, "$2")
     .replace(/^(?:\p{Extended_Pictographic}|\ufe0f|\s)+/u, "")
     .trim();
 
@@ -53,13 +58,15 @@ const groupOf = perHeading((entry): Field[] | undefined => {
 
 /** The findings of a prose reply. Unless it `failed`, only what stands under a heading such as "Findings" is one. */
 export function proseFindings(entries: Entry[], vocabulary: Vocabulary, failed: boolean): Finding[] {
-  const passages = readPassages(entries, vocabulary);
+  const passages = readPassages(entries, vocabulary).filter(({ passed }) => !passed);
   const grouped = passages.filter(
     ({ start }) => headingsOf(start).some(groupOf) || (isHeading(start) && isMarked(written(textOf(start)))),
   );
   const candidates = grouped.length > 0 || !failed ? grouped : passages;
-  const items = candidates.filter(({ start }) => isListed(start) || isHeading(start));
-  const findings = (items.length > 0 ? items : candidates).flatMap(({ fields }) => findingOf(fields));
+  const items = candidates.filter(({ start }) => isListed(start) || isHeading(start) || isNumbered(start));
+  const findings = (items.length > 0 ? items : candidates).flatMap(({ fields, inherited }) =>
+    findingOf([...fields, ...inherited]),
+  );
   if (items.length > 0 || grouped.length > 0) return findings;
   const placed = findings.filter(({ file, line }) => file ?? line);
   return placed.length > 1 ? placed : findingOf(candidates.flatMap(({ fields }) => fields));
@@ -67,7 +74,7 @@ export function proseFindings(entries: Entry[], vocabulary: Vocabulary, failed: 
 
 const isMarked = (title: string): boolean =>
   /^(?:\w+ )?finding #?\d/i.test(title) || Boolean(splitSeverity(title).severity);
-const isHeading = ({ level = MINOR_HEADING }: Entry): boolean => level < MINOR_HEADING;
+const isNumbered = (entry: Entry): boolean => !isListed(entry) && NUMBER.test(entry.words);
 const indentOf = (entry: Entry): number => textOf(entry).search(/\S/);
 
 function readPassages(entries: Entry[], vocabulary: Vocabulary): Passage[] {
@@ -80,18 +87,20 @@ function readPassages(entries: Entry[], vocabulary: Vocabulary): Passage[] {
     const text = withoutVerdict(entry, vocabulary);
     const role = roleOf(LABELLED.exec(text)?.[1] ?? (entry.level ? text : ""));
     const groups = headingsOf(entry).map(groupOf);
-    const isInside = current && isHeading(current.start) && headingsOf(entry).includes(current.start);
-    const isFinding =
-      groups.some(Boolean) || isMarked(text) || locate(text).line || role || text !== written(entry.text);
+    const isInside = current && headingsOf(entry).includes(current.start);
+    const isFinding = groups.some(Boolean) || isMarked(text) || locate(text).line || role;
     if (!isInside && (isAside(entry) || groupOf(entry) || (isHeading(entry) && !isFinding))) current = undefined;
     else if (text && !(entry.level && ASIDE_TITLE.test(entry.words))) {
       const fields = role && !LABELLED.test(text) ? [[text, ""] as Field] : fieldsOf(text.replace(NUMBER, ""));
-      const goesOn = roleOf(last?.[0] ?? "") === "fix" || (last?.[0] === "problem" && !entry.spaced && !isInside);
+      const isAfterTitle = current?.fields.length === 1 && textOf(current.start).endsWith("**");
+      const goesOn =
+        roleOf(last?.[0] ?? "") === "fix" || (last?.[0] === "problem" && !entry.spaced && !isInside && !isAfterTitle);
       if (!current || !(isInside || belongs(entry, role, current))) {
-        current = { start: entry, fields: groups.reverse().flatMap((group) => group ?? []), labels: new Set() };
+        current = { start: entry, fields: [], inherited: groups.flatMap((group) => group ?? []), labels: new Set() };
         passages.push(current);
       } else if (last && goesOn && !role && !isListed(entry)) last[1] += ` ${fields.shift()?.[1]}`;
       current.labels.add(role);
+      if (/^[\s#*-]*[✅❌]/u.test(entry.text)) current.passed = current.passed !== false && entry.text.includes("✅");
       for (const field of fields) current.fields.push(field);
     }
   }
@@ -101,6 +110,7 @@ function readPassages(entries: Entry[], vocabulary: Vocabulary): Passage[] {
 function belongs(entry: Entry, role: string | undefined, { start, labels }: Passage): boolean {
   const isNested = indentOf(entry) > indentOf(start);
   if (isHeading(entry) || isHeading(start)) return role !== undefined && role !== "problem";
+  if (isNumbered(entry) || isNumbered(start)) return !isNumbered(entry);
   if (role) return !labels.has(role) && (role !== "file" || isNested || (!entry.spaced && isListed(start)));
   if (isNested) return isListed(start) || !isListed(entry);
   return !isListed(entry) && !entry.spaced && !locate(written(textOf(entry))).file;

@@ -6,15 +6,19 @@ const NAMES: [Severity, string][] = [
   ["high", "critical|high|major|important|blockers?|blocking|must.fix|P[01]"],
 ];
 const ANY = NAMES.map(([, names]) => names).join("|");
-/** "[P1] ", "(minor) ", "HIGH — " or "Nit: ". */
-const TAG = new RegExp(String.raw`^(?:[[(](${ANY})[\])]:? *(?:[—–-] )?|(${ANY})(?: ?:| [—–-]) )`, "i");
+/** "[P1] ", "(minor) ", "HIGH — ", "Nit: " or "Major finding 2: ". */
+const TAG = new RegExp(
+  String.raw`^(?:[[(](${ANY})[\])]:? *(?:[—–-] |(?:finding|issue) \d+: )?|(${ANY})(?: \w+ \d+)?(?: ?:| [—–-]) )`,
+  "i",
+);
 
 /** The severity that a field or a heading starts with. Codex's JSON gives a priority from 0 to 3. */
 export const severityOf = (text: string): Severity | undefined =>
   NAMES.find(([, names]) => new RegExp(`^\\W*(?:${names})\\b`, "i").test(text.replace(/^\d$/, "P$&")))?.[0];
 
-/** Splits a tag that gives a severity off the start of a text. */
+/** The severity in a tag, which is split off if it starts the text, or in brackets after the title. */
 export function splitSeverity(text: string): { severity?: Severity; rest: string } {
   const [tag = "", bracketed, bare] = TAG.exec(text) ?? [];
-  return { severity: severityOf(bracketed ?? bare ?? ""), rest: text.slice(tag.length) };
+  const afterTitle = / \((\w+)\)\.?$/.exec(text.split(". ", 1).join())?.[1];
+  return { severity: severityOf(bracketed ?? bare ?? afterTitle ?? ""), rest: text.slice(tag.length) };
 }

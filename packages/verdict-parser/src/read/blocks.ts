@@ -10,7 +10,6 @@ export type Block = { spaced: boolean } & (
 
 const fenceOpening = /^[ \t>]*(?:[-*+] +|\d+\. +)?(`{3,}(?=[^`]*$)|~{3,})[ \t]*([\w+#-]*)/;
 const jsonOpening = /(?:\[\s*)?\{\s*(?:\/\/.{0,200}\n\s*)?(?:["'][\w $-]+["']|\w+)\s*:/y;
-const proseLanguage = /^(?:text|txt|plain|plaintext|markdown|md|yaml|yml|xml|)$/;
 
 /** Splits a reply into its non-empty lines, code, tables and JSON. A reply that is one fence is read as its content. */
 export function readBlocks(text: string): Block[] {
@@ -19,7 +18,8 @@ export function readBlocks(text: string): Block[] {
   return blocks.length === 1 && only?.kind === "code" && isProse(only) ? split(only.text) : blocks;
 }
 
-export const isProse = (code: { language: string }): boolean => proseLanguage.test(code.language);
+export const isProse = ({ language }: { language: string }) =>
+  /^(?:te?xt|plain\w*|markdown|md|ya?ml|xml|)$/.test(language);
 
 function split(text: string): Block[] {
   const blocks: Block[] = [];
@@ -44,7 +44,7 @@ function split(text: string): Block[] {
     const [, fence, language = ""] = fenceOpening.exec(line) ?? [];
     const lead = /^(?:[^{`]{0,80}[:.] )?\s*(?=[{[])/.exec(line)?.[0];
     if (fence) {
-      const lines = [line.slice(line.indexOf(fence) + fence.length + language.length).replace(/^[^{]*/, "")];
+      const lines = [line.replace(/^[^{]*/, "")];
       while (position < text.length) {
         const inner = nextLine();
         const bare = inner.replace(/^[\s>]*/, "").trimEnd();

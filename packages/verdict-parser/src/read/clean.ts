@@ -12,6 +12,5 @@ export const clean = (text: string): string =>
     .replace(COMMENT, "")
     // Some servers drop the opening tag of the model's thoughts.
     .replace(/^[\s\S]*?<\/think>(?=[ \t]*\n)/, "")
-    .replace(/^`{1,3}(?:json)? ?(\{.*\}) ?`{1,3}$/gm, "$1")
     .replace(/^<pre>(?:<code>)?$|^(?:<\/code>)?<\/pre>$/gim, "```")
     .replace(/(<\/(?:verdict|reason|summary|p|li|h\d|div)>)(?=[ \t]*[<\w])/gi, "$1\n");

@@ -38,14 +38,9 @@ export function readJson(text: string, start: number): { value?: Json; end: numb
 export const isObject = (value: Json | undefined): value is JsonObject =>
   typeof value === "object" && !Array.isArray(value);
 
-function paired(items: Json[]): JsonObject {
-  const entries: JsonObject["entries"] = [];
-  for (let index = 0; index < items.length; index += 2) {
-    const key = items[index];
-    if (typeof key === "string") entries.push([key, items[index + 1] ?? ""]);
-  }
-  return { entries };
-}
+const paired = (items: Json[]): JsonObject => ({
+  entries: items.flatMap((key, at) => (at % 2 === 0 && typeof key === "string" ? [[key, items[at + 1] ?? ""]] : [])),
+});
 
 const unescaped = (text: string): string =>
   text.replace(/\\(?:u([\da-f]{4})|([\s\S]))/gi, (_, hex: string | undefined, letter: string) =>

@@ -3,6 +3,7 @@ import { plain } from "./plain.ts";
 
 /** A block of the reply with its place in the outline. */
 export type Entry = Block & {
+  index: number;
   /** The plain text of a line, and "" for other blocks. */
   words: string;
   /** A heading's level. A line that is all bold, or that ends in a colon, has one below all real headings. */
@@ -24,7 +25,7 @@ export function outline(blocks: Block[]): Entry[] {
     const isPast = block.spaced && open.at(-1) !== entries.at(-1) && !isListed(block) && !/^\s/.test(textOf(block));
     const closes = level ?? (isPast ? MINOR_HEADING : Number.POSITIVE_INFINITY);
     while ((open.at(-1)?.level ?? 0) >= closes) open.pop();
-    const entry = { ...block, words, level, parent: open.at(-1) };
+    const entry = { ...block, index: entries.length, words, level, parent: open.at(-1) };
     const isTitle = level === 1 && !entries.some((other) => other.level === 1);
     if (level && !isTitle) open.push(entry);
     entries.push(entry);
@@ -40,6 +41,8 @@ export function perHeading<Answer>(ask: (heading: Entry) => Answer): (heading: E
   const answers = new WeakMap<Entry, Answer>();
   return (heading) => (answers.has(heading) ? answers : answers.set(heading, ask(heading))).get(heading) as Answer;
 }
+
+export const isHeading = ({ level = MINOR_HEADING }: Entry): boolean => level < MINOR_HEADING;
 
 export const textOf = (block: Block): string => (block.kind === "line" ? block.text : "");
 

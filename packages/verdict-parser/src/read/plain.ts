@@ -13,15 +13,13 @@ export function plain(line: string): string {
     .normalize("NFKC")
     .replace(struck, "")
     .replace(/\]\([^()\s]{0,200}\)/g, "]")
-    .replace(/&nbsp;|[【】「」]|\[![A-Z]+\]/g, " ")
-    .replace(/<(\w{0,20}(?:verdict|result|status|decision))(?: value="(\w+)" ?\/?)?>/gi, "$1: $2")
-    .replace(/<\/?(?!PASS|FAIL)[a-zA-Z][\w-]{0,30}(?: [^<>]{0,200})?>|\\(?:boxed|text|textbf)(?=\{)/g, "")
+    .replace(/<(\w{0,20}(?:verdict|result|status|decision))>/gi, "$1: ")
+    .replace(/<\/?(?!PASS|FAIL)[a-zA-Z][\w-]{0,30}(?: [^<>]{0,200})?>/g, "")
     .replace(decoration, " ")
     .replace(/^[\s>#]*(?:(?:[-*+•◦–]|\d{1,3}[.)])\s+(?:\[x\])?)?/i, "")
     .replace(/\*+|(?<![a-z\d])_+|(?<!_)_+(?![a-z\d_])|[[\]{}$\\]/gi, "")
     .replace(/\s+/g, " ")
-    .replace(/^[ =#—–-]+|(?<![ =#-])[ =#-]+$/g, "")
-    .replace(/^[(<]([A-Z]+)[)>]/, "$1");
+    .replace(/^[ =#—–-]+|(?<![ =#-])[ =#-]+$/g, "");
   return text.replace(span, (whole, _ticks, code, double, single, offset: number) => {
     const inner: string = code ?? double ?? single;
     const isValue = /^[\w -]{1,20}$/.test(inner) && /[:=] ?$/.test(text.slice(Math.max(0, offset - 2), offset));

@@ -1,0 +1,6 @@
+export type MainPlugin = { root: string; provenance: string };
+declare module "claude-code" {
+  interface PluginState {
+    "reflex-mod": { mainPlugin: MainPlugin | null };
+  }
+}

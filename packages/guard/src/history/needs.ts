@@ -15,7 +15,8 @@ const known = memoize<Needs>();
 
 export const needsOf = (policy: Policy): Needs =>
   known(policy, "", () => {
-    const rules = policy.rules.map(({ definition }) => definition);
+    // No built-in rule looks at the history, and going through them all would slow every hook's start.
+    const rules = policy.rules.flatMap(({ definition, source }) => (source.scope === "built-in" ? [] : definition));
     const watches = (trigger: string) => rules.some(({ on }) => [on].flat().some((name) => name === trigger));
     const conditions = rules.flatMap(conditionsIn);
     return {

@@ -145,14 +145,18 @@ async function enter(
       from: before.version,
       origins: [...new Set([before.version, committed])],
     })),
-    shown: shown.map(({ id }) => id),
     foreign: job.foreign ?? [],
     resolved: readings.flatMap(({ resolved }) => resolved),
     findings: reported(true),
   };
-  const settled = await ledgerIn(context.shared).transact((ledger) =>
-    settle(ledger, judgement, currentFiles(job.changes)),
-  );
+  const known = new Set(job.states.ledger.findings.map(({ id }) => id));
+  const settled = await ledgerIn(context.shared).transact((ledger) => {
+    // A background review can end while the stop's own is under way. The stop's verdict replaces it either way.
+    const late = ledger.findings.filter(
+      ({ id, session }) => job.stage === "stop" && session === context.session && !known.has(id),
+    );
+    return settle(ledger, { ...judgement, shown: [...shown, ...late].map(({ id }) => id) }, currentFiles(job.changes));
+  });
   const isCut = readings.length < part.calls.length;
   const hasDoubt = isCut || readings.some(({ verdict }) => verdict === "UNCERTAIN");
   const verdict = settled.made.some(isSerious) ? "FAIL" : hasDoubt ? "UNCERTAIN" : "PASS";

@@ -420,6 +420,26 @@ describe("late and missing results", () => {
     expect(await p.findings()).toEqual([]);
   });
 
+  test("a background FAIL that ends during the stop's own review is replaced by that review's PASS", async () => {
+    const p = project();
+    const [asked, answer] = [Promise.withResolvers(), Promise.withResolvers()];
+    const background = () => {
+      asked.resolve();
+      return answer.promise;
+    };
+    const atStop = () => {
+      answer.resolve(fail());
+      return running.then(() => PASS);
+    };
+    p.replies.push(background, atStop);
+    await p.start();
+    await p.edit("a.ts", "two\n");
+    const running = p.background();
+    await asked.promise;
+    expect((await p.stop()).forUser).toBe("Review: PASS (1 file).");
+    expect(await p.findings()).toEqual([]);
+  });
+
   test("a stop gives up on a reviewer that hangs, and says what was not covered", async () => {
     const p = project(undefined, { settings: { stopWaitSeconds: 0.5 } });
     p.replies.push(heldReply().reply);

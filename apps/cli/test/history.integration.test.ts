@@ -26,9 +26,11 @@ test("a terminal and Claude's Bash both find what the hooks recorded, and only t
   expect(entries.map(({ kind, outcome }) => `${kind} ${outcome}`)).toEqual([
     "decision blocked",
     "codex FAIL",
-    "decision asked",
+    // Nobody can be asked in this run, and the reviewer reads Claude's answer to the finding once.
+    "decision blocked",
+    "codex FAIL",
   ]);
-  expect(usage).toEqual({ calls: 1, inputTokens: 10, outputTokens: 5 });
+  expect(usage).toEqual({ calls: 2, inputTokens: 20, outputTokens: 10 });
   expect((await json(sandbox, ["rules"])).rules.at(-1)).toMatchObject({ name: "no-touch", fired: 1 });
   expect((await reflexkit(sandbox, ["status"])).stdout).toMatch(/no-touch.*Recent decisions.*The lock of a\.js leaks/s);
 
@@ -38,7 +40,7 @@ test("a terminal and Claude's Bash both find what the hooks recorded, and only t
   expect((await reflexkit(sandbox, ["findings", "dismiss", id, "nope"])).exitCode).toBe(2);
   expect((await reflexkit(sandbox, ["findings", "dismiss", id])).stdout).toBe("Dismissed 1 finding; 0 left.");
   expect(await reflexkit(sandbox, ["findings"])).toMatchObject({ exitCode: 0, stdout: "No open findings." });
-  expect(codex.requests).toHaveLength(1);
+  expect(codex.requests).toHaveLength(2);
 });
 
 test("review gives 0 for a PASS, 1 for a FAIL and 2 for no verdict, on the working tree or a branch", async () => {
@@ -53,7 +55,7 @@ test("review gives 0 for a PASS, 1 for a FAIL and 2 for no verdict, on the worki
   sandbox.git("commit", "-qm", "Add a");
   const failed = {
     exitCode: 1,
-    stdout: expect.stringMatching(/a\.js:1\n +The lock of a\.js leaks\n +Fix: Release it/),
+    stdout: expect.stringMatching(/a\.js:1 +high\n +The lock of a\.js leaks\n +Fix: Release it/),
   };
   expect(await review("--base", "main")).toMatchObject(failed);
   sandbox.write({ "a.js": "fine\n" });
@@ -168,7 +170,9 @@ test("doctor names the guard's path, makes a call only with --live, and gives ea
   expect(codex.requests).toEqual([]);
 
   const healthy = await doctor(["--live"]);
-  expect(Object.values(healthy).filter(({ status }) => status !== "ok")).toEqual([]);
+  expect(Object.values(healthy).filter(({ status }) => status !== "ok")).toMatchObject([
+    { name: "Guard in Codex", remedy: "Run `reflexkit install codex`." },
+  ]);
   expect([healthy.Guard.detail, codex.requests.length]).toEqual([
     expect.stringContaining("Runs inside Claude Code"),
     1,

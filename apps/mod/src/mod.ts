@@ -9,19 +9,28 @@ const REFRESH_MS = 2000;
 export function register(on: On): void {
   registerSecrets(on);
   on("session.start", async ($, event, next) => {
-    if (!(await isActive($))) return next(event);
     showReviews($);
-    const description = "Show the rules in force, recent decisions and open findings";
-    await $.command.register({ name: "reflex", description, immediate: true });
+    await offerCommand($);
     return next(event);
   });
   on("command.run", { command: "reflex" }, async ($) => ({ text: await status($), isTextDisplayOnly: true }));
+}
+
+let isOffered = false;
+
+/** The main plugin can load after the session has started, so this is tried until it is there. */
+async function offerCommand($: Engine): Promise<void> {
+  if (isOffered || !(await isActive($).catch(() => false))) return;
+  const description = "Show the rules in force, recent decisions and open findings";
+  await $.command.register({ name: "reflex", description, immediate: true });
+  isOffered = true;
 }
 
 /** Reviews run in other processes, so the status line follows their state on disk. */
 function showReviews($: Engine): void {
   let shown: string | undefined;
   $.clock.every(REFRESH_MS, async () => {
+    await offerCommand($);
     // The hooks tell the user when the state cannot be read.
     const line = await reviewLine($).catch(() => undefined);
     if (line !== shown) $.ui.status(line);

@@ -11,6 +11,8 @@ test.each(["personal", "managed"] as const)(
   "the status line follows a review, and /reflex shows rules, decisions and findings with no model turn: %s",
   async (mode) => {
     const sandbox = createProject({ settings: rule("never", { pattern: "touch never.*" }) });
+    // On a slow machine, a background review would be counted beside the stop's.
+    sandbox.write({ "../.config/reflexkit/reflex.json": JSON.stringify({ review: AT_STOP }) });
     const finding = { file: "a.js", line: 1, problem: "Divides by zero", fix: "Divide by one" };
     const statusShows = (line) => session.waitFor(({ subtype, text }) => subtype === "ui_status" && text === line);
     const codex = await scriptedCodex({

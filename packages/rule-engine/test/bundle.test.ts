@@ -6,6 +6,7 @@ it("bundles without Node's modules, and loads no dependency until a file or a sh
   const { metafile } = await build({
     entryPoints: [fileURLToPath(new URL("../src/index.ts", import.meta.url))],
     ...{ bundle: true, write: false, metafile: true, platform: "neutral", mainFields: ["module", "main"] },
+    conditions: ["@reflexkit/source"],
   });
   const loaded = new Set(Object.keys(metafile.inputs).filter((path) => path.endsWith("src/index.ts")));
   expect(loaded.size).toBe(1);
